@@ -1,0 +1,62 @@
+// Package paths says where Dextra keeps its files.
+package paths
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// systemRoot is set only at link time, by the end-to-end tests, so that their
+// build can find neither the desktop nor the daemons of whoever runs them.
+var systemRoot string
+
+// System returns where a well-known system path, such as /tmp/.X11-unix, is looked for.
+func System(path string) string { return systemRoot + path }
+
+// Runtime returns an owner-only folder for sockets, locks and state that ends
+// with the login, and creates it if need be. It depends on no variable that an
+// MCP client may strip.
+func Runtime(elem ...string) (string, error) {
+	base, err := runtimeBase()
+	if err != nil {
+		return "", err
+	}
+	return makePrivate(base, elem)
+}
+
+// Cache returns an owner-only folder in the user's cache, and creates it if need be.
+func Cache(elem ...string) (string, error) {
+	base, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	return makePrivate(filepath.Join(base, "dextra"), elem)
+}
+
+// ConfigFile returns the path of the user's config file, which need not exist.
+func ConfigFile() (string, error) {
+	base, err := os.UserConfigDir()
+	return filepath.Join(base, "dextra", "config.toml"), err
+}
+
+// WriteFile replaces an owner-only file in one step, so that no reader sees half of it.
+func WriteFile(path string, data []byte) error {
+	temp, err := os.CreateTemp(filepath.Dir(path), ".new-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	_, err = temp.Write(data)
+	if closeErr := temp.Close(); err == nil {
+		err = closeErr
+	}
+	if err != nil {
+		return err
+	}
+	return os.Rename(temp.Name(), path)
+}
+
+func makePrivate(base string, elem []string) (string, error) {
+	dir := filepath.Join(base, filepath.Join(elem...))
+	return dir, os.MkdirAll(dir, 0o700)
+}

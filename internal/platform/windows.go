@@ -1,0 +1,94 @@
+package platform
+
+import (
+	"context"
+	"image"
+	"time"
+)
+
+// Windows lists and arranges top-level windows. Requests return once they are
+// sent: the window manager may refuse them, so the engine checks the outcome.
+type Windows interface {
+	// List returns the windows as they are now, from the bottom of the stack to the top.
+	List(ctx context.Context) ([]Window, error)
+	// At returns the window that a click at p would reach, or 0.
+	At(ctx context.Context, p image.Point) (Handle, error)
+	// Subscribe signals whenever List may have changed, until stop is called.
+	Subscribe() (changed <-chan struct{}, stop func())
+	// Drain returns once the app has handled the input sent so far. It returns known=false at once
+	// for an app that cannot be asked, and a not_responding error when the limit passes.
+	Drain(ctx context.Context, w Handle, limit time.Duration) (known bool, err error)
+
+	// Activate shows, raises and focuses a window. Handle 0 takes the focus from every window.
+	Activate(ctx context.Context, w Handle) error
+	// PlaceBelow restacks w directly under sibling.
+	PlaceBelow(ctx context.Context, w, sibling Handle) error
+	// Close asks a window to close, as its close button does.
+	Close(ctx context.Context, w Handle) error
+	// SetState turns one state on or off.
+	SetState(ctx context.Context, w Handle, state State, on bool) error
+	// SetBounds moves and resizes a window's outer frame.
+	SetBounds(ctx context.Context, w Handle, bounds image.Rectangle) error
+
+	// Workspaces lists the virtual desktops; none where there is no such thing.
+	Workspaces(ctx context.Context) ([]Workspace, error)
+	SwitchWorkspace(ctx context.Context, index int) error
+	MoveToWorkspace(ctx context.Context, w Handle, index int) error
+}
+
+// Handle is the platform's own name for a window. It may be reused after the window closes.
+type Handle uint64
+
+// Kind is the part that a window plays.
+type Kind string
+
+// The kinds of window.
+const (
+	Normal  Kind = "window"
+	Dialog  Kind = "dialog"
+	Menu    Kind = "menu"    // takes all input while it is open
+	Popup   Kind = "popup"   // any other unmanaged window
+	Tooltip Kind = "tooltip" // also drag icons and notifications
+	Panel   Kind = "panel"
+	Desktop Kind = "desktop"
+)
+
+// State is a set of window states.
+type State uint8
+
+// The window states.
+const (
+	Minimized State = 1 << iota
+	Maximized
+	Fullscreen
+	Topmost
+	Modal
+)
+
+// AllWorkspaces is the workspace of a window that shows on every one.
+const AllWorkspaces = -1
+
+// Window is one top-level window. Rectangles are in desktop units and leave out shadows.
+type Window struct {
+	Handle    Handle
+	Owner     Handle // the window that a dialog or menu belongs to, or 0
+	Kind      Kind
+	Title     string
+	Class     string // X11 class, Wayland app id, Windows program name, macOS bundle id
+	Instance  string // X11 instance name
+	AppHint   string // an app id that the window itself declares
+	PID       int    // 0 if unknown or on another machine
+	Client    uint64 // equal for windows of one connection to the desktop
+	Bounds    image.Rectangle
+	Content   image.Rectangle // Bounds without the window manager's frame
+	State     State
+	Workspace int
+	Showing   bool // on screen, though perhaps covered
+	Active    bool // has the keyboard focus
+}
+
+// Workspace is a virtual desktop.
+type Workspace struct {
+	Name    string
+	Current bool
+}
