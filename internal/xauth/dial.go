@@ -1,0 +1,122 @@
+package xauth
+
+import (
+	"context"
+	"encoding/binary"
+	"io"
+	"net"
+	"net/netip"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dextra-mcp/dextra/internal/fault"
+)
+
+const (
+	firstTCPPort = 6000
+	timeout      = 3 * time.Second
+
+	setupFailed  = 0
+	setupSuccess = 1
+)
+
+// Link is a connection to an X server on which nothing has been sent yet.
+type Link struct {
+	net.Conn
+	// Screen is the screen that the display's name asks for.
+	Screen int
+	// Hello is the little-endian connection setup request, with the cookie if there is one.
+	Hello []byte
+	// Local is true for a Unix socket.
+	Local bool
+}
+
+// Dial connects to a display. The cookie file may be empty or missing.
+func Dial(ctx context.Context, display, authorityFile string) (*Link, error) {
+	parsed, err := ParseDisplay(display)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := connect(ctx, parsed)
+	if err != nil {
+		return nil, fault.New(fault.NoDesktop,
+			"no X server answers at %s (%v). Check DISPLAY, or use `--desktop private`.", display, err)
+	}
+	var server netip.Addr
+	if tcp, ok := conn.RemoteAddr().(*net.TCPAddr); ok {
+		server = tcp.AddrPort().Addr().Unmap()
+	}
+	cookie := chooseCookie(readFile(authorityFile), parsed.Number, server)
+	return &Link{Conn: conn, Screen: parsed.Screen, Hello: setupRequest(cookie), Local: parsed.Host == ""}, nil
+}
+
+// Probe checks that a display accepts us. A server that was started without
+// -noreset resets afterwards if it has no other client.
+func Probe(ctx context.Context, display, authorityFile string) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	link, err := Dial(ctx, display, authorityFile)
+	if err != nil {
+		return err
+	}
+	defer link.Close()
+	defer context.AfterFunc(ctx, func() { link.Close() })()
+
+	header, body, err := link.handshake()
+	if err != nil {
+		return fault.New(fault.NoDesktop, "the X server at %s did not answer. Check that the desktop is running.", display)
+	}
+	if header[0] == setupSuccess {
+		return nil
+	}
+	if header[0] == setupFailed {
+		body = body[:min(len(body), int(header[1]))]
+	}
+	return fault.New(fault.NoDesktop, "the X server at %s refused the connection: %q. Set XAUTHORITY to its cookie file.",
+		display, strings.Trim(string(body), "\x00\n "))
+}
+
+func (l *Link) handshake() (header [8]byte, body []byte, err error) {
+	if _, err = l.Write(l.Hello); err != nil {
+		return header, nil, err
+	}
+	if _, err = io.ReadFull(l, header[:]); err != nil {
+		return header, nil, err
+	}
+	body = make([]byte, 4*int(binary.LittleEndian.Uint16(header[6:])))
+	_, err = io.ReadFull(l, body)
+	return header, body, err
+}
+
+func connect(ctx context.Context, display Display) (net.Conn, error) {
+	dialer := net.Dialer{Timeout: timeout}
+	if display.Host != "" {
+		return dialer.DialContext(ctx, "tcp", net.JoinHostPort(display.Host, strconv.Itoa(firstTCPPort+display.Number)))
+	}
+	conn, err := dialer.DialContext(ctx, "unix", display.Socket())
+	if err != nil && runtime.GOOS == "linux" {
+		if abstract, abstractErr := dialer.DialContext(ctx, "unix", "@"+display.Socket()); abstractErr == nil {
+			return abstract, nil
+		}
+	}
+	return conn, err
+}
+
+func setupRequest(cookie string) []byte {
+	protocol := MagicCookie
+	if cookie == "" {
+		protocol = ""
+	}
+	const majorVersion, minorVersion = 11, 0
+	request := []byte{'l', 0}
+	for _, field := range []int{majorVersion, minorVersion, len(protocol), len(cookie), 0} {
+		request = binary.LittleEndian.AppendUint16(request, uint16(field))
+	}
+	for _, text := range []string{protocol, cookie} {
+		request = append(request, text...)
+		request = append(request, make([]byte, -len(text)&3)...)
+	}
+	return request
+}
