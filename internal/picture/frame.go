@@ -1,7 +1,10 @@
 // Package picture scales, compares, draws on and encodes captured pixels.
 package picture
 
-import "image"
+import (
+	"image"
+	"image/color"
+)
 
 // Frame is an image as every desktop captures it: four bytes a pixel, in the
 // order blue, green, red, unused. The unused byte may hold anything.
@@ -14,4 +17,54 @@ type Frame struct {
 // NewFrame returns a black frame.
 func NewFrame(r image.Rectangle) *Frame {
 	return &Frame{Pix: make([]byte, 4*r.Dx()*r.Dy()), Stride: 4 * r.Dx(), Rect: r}
+}
+
+// Sub returns the part of f inside r. It shares f's pixels and coordinates.
+func (f *Frame) Sub(r image.Rectangle) *Frame {
+	r = r.Intersect(f.Rect)
+	if r.Empty() {
+		return &Frame{}
+	}
+	return &Frame{Pix: f.Pix[f.offset(r.Min):], Stride: f.Stride, Rect: r}
+}
+
+// Draw copies src into f where the two overlap.
+func (f *Frame) Draw(src *Frame) {
+	to, from := f.Sub(src.Rect), src.Sub(f.Rect)
+	for y := range to.Rect.Dy() {
+		copy(to.row(y), from.row(y))
+	}
+}
+
+// Fill paints the part of f inside r. Alpha is ignored.
+func (f *Frame) Fill(r image.Rectangle, c color.RGBA) {
+	area := f.Sub(r)
+	if area.Rect.Empty() {
+		return
+	}
+	first := area.row(0)
+	for n := copy(first, []byte{c.B, c.G, c.R, 0}); n < len(first); {
+		n += copy(first[n:], first[:n])
+	}
+	for y := 1; y < area.Rect.Dy(); y++ {
+		copy(area.row(y), first)
+	}
+}
+
+// Clone returns a copy of f with pixels of its own.
+func (f *Frame) Clone() *Frame {
+	clone := NewFrame(f.Rect)
+	clone.Draw(f)
+	return clone
+}
+
+// offset returns where in Pix the pixel at p starts.
+func (f *Frame) offset(p image.Point) int {
+	p = p.Sub(f.Rect.Min)
+	return p.Y*f.Stride + 4*p.X
+}
+
+// row returns the pixels of the row that is y below the top.
+func (f *Frame) row(y int) []byte {
+	return f.Pix[y*f.Stride:][:4*f.Rect.Dx()]
 }

@@ -1,0 +1,66 @@
+package picture
+
+const (
+	sampleRows    = 37
+	sampleColumns = 16
+	sampleLength  = 32 // pixels
+
+	// photoPercent is how much of a picture must be photographic before the
+	// bytes that JPEG saves are worth blurring the text around it.
+	photoPercent = 25
+
+	// gentleStep is the most that neighbours differ by, over all three channels,
+	// in a smooth part of a photograph. The edges of text are steeper.
+	gentleStep = 24
+)
+
+// isPhotographic reports whether f is better sent as JPEG, from short runs of
+// pixels spread evenly over it.
+func isPhotographic(f *Frame) bool {
+	return photoShare(f) >= photoPercent
+}
+
+func photoShare(f *Frame) int {
+	width, height := f.Rect.Dx(), f.Rect.Dy()
+	if width < 2*sampleLength || height < sampleRows {
+		return 0 // small in any format
+	}
+	photographic := 0
+	for row := range sampleRows {
+		y := 1 + (2*row+1)*(height-1)/(2*sampleRows)
+		above, pixels := f.row(y-1), f.row(y)
+		for column := range sampleColumns {
+			// Staggered, so that no column of a layout gets all the samples.
+			x := (column*sampleRows + row*14%sampleRows) * (width - sampleLength) / (sampleColumns * sampleRows)
+			if isPhotographicRun(pixels[4*x:][:4*(sampleLength+1)], above[4*x:]) {
+				photographic++
+			}
+		}
+	}
+	return 100 * photographic / (sampleRows * sampleColumns)
+}
+
+// isPhotographicRun looks for pixels that repeat neither the one to the left
+// nor the one above, which is what PNG pays for. A photograph has many that
+// differ gently, or hardly anything else.
+func isPhotographicRun(pixels, above []byte) bool {
+	var novel, gentle int
+	for i := 4; i < len(pixels); i += 4 {
+		p := [3]byte(pixels[i:])
+		if left := [3]byte(pixels[i-4:]); p != left && p != [3]byte(above[i:]) {
+			novel++
+			if distance(p, left) <= gentleStep {
+				gentle++
+			}
+		}
+	}
+	return gentle >= sampleLength/3 || novel >= sampleLength-1
+}
+
+func distance(p, q [3]byte) int {
+	sum := 0
+	for i := range p {
+		sum += int(max(p[i], q[i]) - min(p[i], q[i]))
+	}
+	return sum
+}
