@@ -1,0 +1,18 @@
+//go:build !linux
+
+package session
+
+import (
+	"context"
+	"runtime"
+
+	"github.com/dextra-mcp/dextra/internal/fault"
+)
+
+// Find looks for the user's X11 desktop, which only the Linux build can do.
+func Find(context.Context, []string, func(display string) bool) (Session, error) {
+	return Session{}, fault.New(fault.Unsupported, "this build cannot use a %s desktop. Run Dextra on Linux with X11.", runtime.GOOS)
+}
+
+// Complete has nothing to add on this system.
+func (s Session) Complete(context.Context) Session { return s }
