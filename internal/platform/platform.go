@@ -6,3 +6,44 @@
 // Every method is safe for concurrent use, except that the engine sends input
 // from one goroutine at a time. Errors come from package fault.
 package platform
+
+// Platform is one connected desktop. Each ability may come from a different back end.
+type Platform struct {
+	Name      string
+	Screen    Screen
+	Pointer   Pointer
+	Keyboard  Keyboard
+	Windows   Windows
+	Apps      Apps
+	Clipboard Clipboard
+	// Choices says which back end serves each ability, and why.
+	Choices []Choice
+	// Ended is closed when the desktop is lost or Close has run.
+	Ended <-chan struct{}
+	// Close releases all input that is held, and disconnects.
+	Close func()
+}
+
+// Ability is something that a back end provides.
+type Ability string
+
+// The abilities.
+const (
+	CanCapture       Ability = "capture"
+	CanCaptureWindow Ability = "window capture"
+	CanWatch         Ability = "change events"
+	CanListDisplays  Ability = "displays"
+	CanPoint         Ability = "pointer"
+	CanType          Ability = "keyboard"
+	CanManageWindows Ability = "windows"
+	CanLaunch        Ability = "apps"
+	CanCopy          Ability = "clipboard"
+)
+
+// Choice is the back end picked for an ability.
+type Choice struct {
+	Ability Ability `json:"ability"`
+	Backend string  `json:"backend"` // empty if there is none
+	Reason  string  `json:"reason"`
+	Fix     string  `json:"fix,omitempty"` // set where a better back end could be had
+}

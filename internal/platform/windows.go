@@ -13,8 +13,8 @@ type Windows interface {
 	List(ctx context.Context) ([]Window, error)
 	// At returns the window that a click at p would reach, or 0.
 	At(ctx context.Context, p image.Point) (Handle, error)
-	// Subscribe signals whenever List may have changed, until stop is called.
-	Subscribe() (changed <-chan struct{}, stop func())
+	// Subscribe signals changed, without blocking, whenever List may have changed, until stop is called.
+	Subscribe(changed chan<- struct{}) (stop func())
 	// Drain returns once the app has handled the input sent so far. It returns known=false at once
 	// for an app that cannot be asked, and a not_responding error when the limit passes.
 	Drain(ctx context.Context, w Handle, limit time.Duration) (known bool, err error)
@@ -47,7 +47,7 @@ const (
 	Normal  Kind = "window"
 	Dialog  Kind = "dialog"
 	Menu    Kind = "menu"    // takes all input while it is open
-	Popup   Kind = "popup"   // any other unmanaged window
+	Popup   Kind = "popup"   // a splash screen, or any other unmanaged window
 	Tooltip Kind = "tooltip" // also drag icons and notifications
 	Panel   Kind = "panel"
 	Desktop Kind = "desktop"

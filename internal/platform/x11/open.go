@@ -1,0 +1,89 @@
+//go:build linux
+
+package x11
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/dextra-mcp/dextra/internal/fault"
+	"github.com/dextra-mcp/dextra/internal/platform"
+)
+
+// Open connects to an X server, and undoes whatever a Dextra process that was killed left
+// held or remapped there. It provides every ability but Apps.
+func Open(ctx context.Context, display, authority string) (*platform.Platform, error) {
+	c, err := dial(ctx, display, authority)
+	if err != nil {
+		return nil, err
+	}
+	p, err := assemble(c)
+	if err != nil {
+		c.link.Close()
+	}
+	return p, err
+}
+
+func assemble(c *conn) (*platform.Platform, error) {
+	if c.has(extXwayland) {
+		return nil, fault.New(fault.BackendMissing,
+			"this is a Wayland desktop, where X11 sees only some windows, and this build has no Wayland back end. Use --desktop private, or log in to an X11 session.")
+	}
+	windows, err := newWindows(c)
+	if err != nil {
+		return nil, err
+	}
+	screen, err := newScreen(c, windows)
+	if err != nil {
+		return nil, err
+	}
+	input, err := newInput(c)
+	if err != nil {
+		return nil, err
+	}
+	return &platform.Platform{
+		Name:      "x11",
+		Screen:    screen,
+		Pointer:   pointer{input},
+		Keyboard:  input.keyboard,
+		Windows:   windows,
+		Clipboard: newClipboard(c),
+		Choices:   choices(screen, input, windows),
+		Ended:     c.ended,
+		Close: func() {
+			input.close()
+			c.link.Close()
+			<-c.ended
+			screen.memory.close()
+		},
+	}, nil
+}
+
+func choices(s *screen, in *input, w *windows) []platform.Choice {
+	choose := func(ability platform.Ability, have bool, backend, extension, fallback string) platform.Choice {
+		if have {
+			return platform.Choice{Ability: ability, Backend: backend, Reason: "the X server offers it"}
+		}
+		return platform.Choice{
+			Ability: ability, Backend: fallback, Reason: backend + " is not usable on this X server",
+			Fix: fmt.Sprintf("Use a local X server with the %s extension turned on.", extension),
+		}
+	}
+	manager := platform.Choice{Ability: platform.CanManageWindows, Backend: "EWMH", Reason: fmt.Sprintf("the window manager is %.40q", w.managerName())}
+	if w.manager() == 0 {
+		manager = platform.Choice{
+			Ability: platform.CanManageWindows, Backend: "core X11", Reason: "no EWMH window manager is running",
+			Fix: "Start a window manager, such as Openbox, for workspaces and always-on-top.",
+		}
+	}
+	return []platform.Choice{
+		choose(platform.CanCapture, s.memory.usable(), "MIT-SHM", extShm, "GetImage"),
+		choose(platform.CanCaptureWindow, s.canRedirect, "Composite", extComposite, "uncovered parts only"),
+		choose(platform.CanWatch, s.canWatch, "Damage", extDamage, "polling"),
+		choose(platform.CanListDisplays, s.hasMonitors, "RandR 1.5", extRandR, "the whole screen"),
+		choose(platform.CanPoint, in.has(extTest), "XTEST", extTest, ""),
+		choose(platform.CanType, in.has(extTest) && in.hasXKB, "XTEST and XKB", extTest+" and "+extKeyboard, ""),
+		manager,
+		{Ability: platform.CanCopy, Backend: "CLIPBOARD selection", Reason: "it is part of X11"},
+	}
+}
