@@ -7,7 +7,7 @@ const (
 
 	// photoPercent is how much of a picture must be photographic before the
 	// bytes that JPEG saves are worth blurring the text around it.
-	photoPercent = 25
+	photoPercent = 18
 
 	// gentleStep is the most that neighbours differ by, over all three channels,
 	// in a smooth part of a photograph. The edges of text are steeper.
@@ -17,27 +17,24 @@ const (
 // isPhotographic reports whether f is better sent as JPEG, from short runs of
 // pixels spread evenly over it.
 func isPhotographic(f *Frame) bool {
-	return photoShare(f) >= photoPercent
-}
-
-func photoShare(f *Frame) int {
 	width, height := f.Rect.Dx(), f.Rect.Dy()
 	if width < 2*sampleLength || height < sampleRows {
-		return 0 // small in any format
+		return false // small in any format
 	}
 	photographic := 0
 	for row := range sampleRows {
 		y := 1 + (2*row+1)*(height-1)/(2*sampleRows)
 		above, pixels := f.row(y-1), f.row(y)
 		for column := range sampleColumns {
-			// Staggered, so that no column of a layout gets all the samples.
+			// Staggered by about the golden ratio, so that no column of a layout
+			// gets all the samples.
 			x := (column*sampleRows + row*14%sampleRows) * (width - sampleLength) / (sampleColumns * sampleRows)
 			if isPhotographicRun(pixels[4*x:][:4*(sampleLength+1)], above[4*x:]) {
 				photographic++
 			}
 		}
 	}
-	return 100 * photographic / (sampleRows * sampleColumns)
+	return 100*photographic >= photoPercent*sampleRows*sampleColumns
 }
 
 // isPhotographicRun looks for pixels that repeat neither the one to the left
@@ -54,13 +51,12 @@ func isPhotographicRun(pixels, above []byte) bool {
 			}
 		}
 	}
-	return gentle >= sampleLength/3 || novel >= sampleLength-1
+	return gentle >= sampleLength/6 || novel >= sampleLength-1
 }
 
+// distance adds up how much two pixels differ in each channel.
 func distance(p, q [3]byte) int {
-	sum := 0
-	for i := range p {
-		sum += int(max(p[i], q[i]) - min(p[i], q[i]))
-	}
-	return sum
+	return absolute(int(p[0])-int(q[0])) + absolute(int(p[1])-int(q[1])) + absolute(int(p[2])-int(q[2]))
 }
+
+func absolute(n int) int { return max(n, -n) }

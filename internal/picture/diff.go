@@ -116,8 +116,8 @@ func (g *tileGrid) changes() []Change {
 
 // claimCluster returns the marked tiles that are connected to the one at start.
 func (g *tileGrid) claimCluster(start int) []uint32 {
-	tiles, claimed := g.tiles, g.claimed
-	cluster := append(g.cluster[:0], uint32(start))
+	tiles, claimed, cluster := g.tiles, g.claimed, g.cluster[:0]
+	cluster = append(cluster, uint32(start))
 	claimed[start] = true
 	neighbours := [...]int{-g.stride - 1, -g.stride, -g.stride + 1, -1, 1, g.stride - 1, g.stride, g.stride + 1}
 	for next := 0; next < len(cluster); next++ {

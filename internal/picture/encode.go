@@ -77,15 +77,15 @@ func (e *Encoder) Encode(src *Frame, o Options) (Encoded, error) {
 		e.scaler = newScaler(from, size)
 		e.png, e.jpeg = make([]keptBand, e.scaler.bandCount()), make([]keptBand, e.scaler.bandCount())
 	}
-	fits := func(data []byte) bool { return o.MaxBytes <= 0 || len(data) <= o.MaxBytes }
+	fits := func(length int) bool { return o.MaxBytes <= 0 || length <= o.MaxBytes }
 
 	canBeJPEG := o.Format != PNG && max(size.X, size.Y) <= jpegMaxSide
 	if o.Format != JPEG && (!canBeJPEG || !isPhotographic(src)) {
 		if err := e.refresh(e.png, src, 0, compressPNG); err != nil {
 			return Encoded{}, err
 		}
-		if data := joinPNG(e.png, size); fits(data) {
-			return Encoded{data, PNG, size}, nil
+		if fits(pngLength(e.png)) {
+			return Encoded{joinPNG(e.png, size), PNG, size}, nil
 		}
 	}
 	if canBeJPEG {
@@ -93,7 +93,7 @@ func (e *Encoder) Encode(src *Frame, o Options) (Encoded, error) {
 			if err := e.refresh(e.jpeg, src, quality, compressJPEG); err != nil {
 				return Encoded{}, err
 			}
-			if data := joinJPEG(e.jpeg, size); fits(data) {
+			if data := joinJPEG(e.jpeg, size); fits(len(data)) {
 				return Encoded{data, JPEG, size}, nil
 			}
 		}

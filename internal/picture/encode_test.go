@@ -5,12 +5,10 @@ import (
 	"errors"
 	"image"
 	"image/color"
+	_ "image/png"
 	"math/rand/v2"
 	"sync"
 	"testing"
-
-	_ "image/jpeg"
-	_ "image/png"
 )
 
 func mustEncode(t testing.TB, e *Encoder, src *Frame, o Options) Encoded {

@@ -9,9 +9,10 @@ import (
 	"github.com/klauspost/compress/flate"
 )
 
-var deflateLevel = 1
-
 const (
+	// Higher levels take up to half as long again, to save about 3%.
+	deflateLevel = 1
+
 	filterNone = 0
 	filterUp   = 2
 )
@@ -34,17 +35,57 @@ func compressPNG(band *keptBand, rows rgbRows, w *workspace) error {
 	return w.deflate.Flush()
 }
 
-// filterRows turns rows into PNG scanlines. Only repeated rows are filtered:
-// text and flat colour compress best as they are.
+// filterRows turns rows into PNG scanlines. Text and flat colour compress best
+// as they are; repeated and shaded rows, as differences from the row above.
 func filterRows(rows rgbRows) {
-	for y := rows.height - 1; y >= 0; y-- {
-		filter := byte(filterNone)
-		if y > 0 && bytes.Equal(rows.row(y), rows.row(y-1)) {
-			filter = filterUp
-			clear(rows.row(y))
+	for y := rows.height - 1; y > 0; y-- {
+		row, above, filter := rows.row(y), rows.row(y-1), byte(filterUp)
+		switch {
+		case bytes.Equal(row, above):
+			clear(row)
+		case isShaded(row, above):
+			subtract(row, above)
+		default:
+			filter = filterNone
 		}
 		rows.pix[y*rows.stride()] = filter
 	}
+	rows.pix[0] = filterNone // the row above belongs to another band
+}
+
+// isShaded reports whether a sample of row's pixels shows more of photographs
+// and gradients than of sharp edges.
+func isShaded(row, above []byte) bool {
+	const step = 3 * 17
+	balance := 0
+	for i := 3; i+3 <= len(row); i += step {
+		switch p := [3]byte(row[i:]); {
+		case distance(p, [3]byte(above[i:])) > gentleStep:
+			balance -= 2
+		case p != [3]byte(row[i-3:]):
+			balance++
+		}
+	}
+	return balance > 2
+}
+
+// subtract takes above from row byte by byte, eight at a time.
+func subtract(row, above []byte) {
+	const tops = 0x8080808080808080 // kept apart, so that no byte borrows from the next
+	i := 0
+	for ; i+8 <= len(row); i += 8 {
+		a, b := binary.LittleEndian.Uint64(row[i:i+8]), binary.LittleEndian.Uint64(above[i:i+8])
+		binary.LittleEndian.PutUint64(row[i:i+8], ((a|tops)-b&^tops)^(a^^b)&tops)
+	}
+	for ; i < len(row); i++ {
+		row[i] -= above[i]
+	}
+}
+
+// pngLength returns the length of the file that bands make up.
+func pngLength(bands []keptBand) int {
+	const framing = 65
+	return framing + joinedLength(bands)
 }
 
 // joinPNG returns the file that bands make up.
@@ -54,9 +95,8 @@ func joinPNG(bands []keptBand, size image.Point) []byte {
 		rgb8       = "\x08\x02\x00\x00\x00" // 8 bits a channel, RGB, not interlaced
 		zlibHeader = "\x78\x01"
 		lastBlock  = "\x03\x00" // empty
-		framing    = 80
 	)
-	file := append(make([]byte, 0, framing+joinedLength(bands)), signature...)
+	file := append(make([]byte, 0, pngLength(bands)), signature...)
 	file = appendChunk(file, "IHDR", func(b []byte) []byte {
 		b = binary.BigEndian.AppendUint32(b, uint32(size.X))
 		b = binary.BigEndian.AppendUint32(b, uint32(size.Y))

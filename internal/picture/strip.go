@@ -84,6 +84,7 @@ type stripSums struct {
 	running [2 * stripWidth * maxPackedRatio]uint64 // running[i] is the sum of the source pixels before i
 	across  [stripWidth]uint64                      // the current source row, scaled across
 	down    [stripWidth]uint64                      // earlier source rows' part of the current output row
+	rgb     [3 * stripWidth]byte                    // the last output row
 }
 
 // scale writes the strip's part of the output rows that shares describes.
@@ -112,12 +113,10 @@ func (s *strip) scale(dst rgbRows, src *Frame, shares []share, sums *stripSums) 
 		if !sh.completes {
 			continue
 		}
-		out := dst.pix[at:][:3*s.width]
-		if repeats {
-			copy(out, dst.pix[at-stride:])
-		} else {
-			sums.finish(out, weight)
+		if !repeats {
+			sums.finish(weight)
 		}
+		copy(dst.pix[at:], sums.rgb[:3*s.width])
 		at, weight, repeats = at+stride, 0, weight == one
 	}
 }
@@ -137,11 +136,7 @@ func (s *strip) scaleAcross(pix []byte, sums *stripSums) {
 		return
 	}
 	running := &sums.running
-	var sum uint64
-	for i := 1; len(pix) >= 4; i, pix = i+1, pix[4:] {
-		sum += pack(pix)
-		running[uint(i)%uint(len(running))] = sum
-	}
+	accumulate(running[1:], pix)
 	// With running sums a column costs the same whatever the ratio. The last
 	// one may read a stale sum past the row's end, but gives it no weight.
 	afterFirst := running[1]
@@ -156,6 +151,22 @@ func (s *strip) scaleAcross(pix []byte, sums *stripSums) {
 	}
 }
 
+// accumulate writes the sum of the pixels so far, for each pixel of pix.
+func accumulate(sums []uint64, pix []byte) {
+	var sum uint64
+	for ; len(pix) > 16 && len(sums) > 4; pix, sums = pix[16:], sums[4:] {
+		sums[0] = sum + pack(pix)
+		sums[1] = sums[0] + pack(pix[4:])
+		sums[2] = sums[1] + pack(pix[8:])
+		sum = sums[2] + pack(pix[12:])
+		sums[3] = sum
+	}
+	for i := range len(pix) / 4 {
+		sum += pack(pix[4*i:])
+		sums[i] = sum
+	}
+}
+
 // pack spreads the first pixel of pix over the lanes, red lowest.
 func pack(pix []byte) uint64 {
 	return uint64(pix[2]) | uint64(pix[1])<<laneBits | uint64(pix[0])<<(2*laneBits)
@@ -167,17 +178,17 @@ func (s *stripSums) addDown(weight uint64) {
 	}
 }
 
-// finish adds the current source row, writes the result and starts a new row.
-func (s *stripSums) finish(out []byte, weight uint64) {
+// finish adds the current source row, sets s.rgb and starts a new output row.
+func (s *stripSums) finish(weight uint64) {
 	const (
 		fraction = laneBits - 8
 		half     = everyLane << (fraction - 1)
 	)
-	for i := 0; i < stripWidth && len(out) >= 3; i, out = i+1, out[3:] {
+	for i, at := 0, 0; i < stripWidth && at < len(s.rgb)-2; i, at = i+1, at+3 {
 		total := s.down[i] + s.across[i]*weight + half
-		out[0] = byte(total >> fraction)
-		out[1] = byte(total >> (fraction + laneBits))
-		out[2] = byte(total >> (fraction + 2*laneBits))
+		s.rgb[at] = byte(total >> fraction)
+		s.rgb[at+1] = byte(total >> (fraction + laneBits))
+		s.rgb[at+2] = byte(total >> (fraction + 2*laneBits))
 	}
 	clear(s.down[:])
 }
