@@ -6,12 +6,15 @@ import (
 	"path/filepath"
 )
 
-// systemRoot is set only at link time, by the end-to-end tests, so that their
-// build can find neither the desktop nor the daemons of whoever runs them.
+// systemRoot is set only by tests, at link time or through Isolate, so that
+// they can find neither the desktop nor the daemons of whoever runs them.
 var systemRoot string
 
 // System returns where a well-known system path, such as /tmp/.X11-unix, is looked for.
 func System(path string) string { return systemRoot + path }
+
+// Isolate moves System and Runtime under root. It is for TestMain, before any test runs.
+func Isolate(root string) { systemRoot = root }
 
 // Runtime returns an owner-only folder for sockets, locks and state that ends
 // with the login, and creates it if need be. It depends on no variable that an

@@ -31,6 +31,8 @@ type Link struct {
 	Hello []byte
 	// Local is true for a Unix socket.
 	Local bool
+
+	display string
 }
 
 // Dial connects to a display. The cookie file may be empty or missing.
@@ -49,7 +51,7 @@ func Dial(ctx context.Context, display, authorityFile string) (*Link, error) {
 		server = tcp.AddrPort().Addr().Unmap()
 	}
 	cookie := chooseCookie(readFile(authorityFile), parsed.Number, server)
-	return &Link{Conn: conn, Screen: parsed.Screen, Hello: setupRequest(cookie), Local: parsed.Host == ""}, nil
+	return &Link{Conn: conn, Screen: parsed.Screen, Hello: setupRequest(cookie), Local: parsed.Host == "", display: display}, nil
 }
 
 // Probe checks that a display accepts us. A server that was started without
@@ -64,30 +66,34 @@ func Probe(ctx context.Context, display, authorityFile string) error {
 	defer link.Close()
 	defer context.AfterFunc(ctx, func() { link.Close() })()
 
-	header, body, err := link.handshake()
-	if err != nil {
-		return fault.New(fault.NoDesktop, "the X server at %s did not answer. Check that the desktop is running.", display)
-	}
-	if header[0] == setupSuccess {
-		return nil
-	}
-	if header[0] == setupFailed {
-		body = body[:min(len(body), int(header[1]))]
-	}
-	return fault.New(fault.NoDesktop, "the X server at %s refused the connection: %q. Set XAUTHORITY to its cookie file.",
-		display, strings.Trim(string(body), "\x00\n "))
+	_, err = link.Handshake()
+	return err
 }
 
-func (l *Link) handshake() (header [8]byte, body []byte, err error) {
-	if _, err = l.Write(l.Hello); err != nil {
-		return header, nil, err
+// Handshake sends Hello and returns the server's whole setup reply. The caller sets the deadline.
+func (l *Link) Handshake() ([]byte, error) {
+	const headerSize = 8
+	reply := make([]byte, headerSize)
+	_, err := l.Write(l.Hello)
+	if err == nil {
+		_, err = io.ReadFull(l, reply)
 	}
-	if _, err = io.ReadFull(l, header[:]); err != nil {
-		return header, nil, err
+	if err == nil {
+		reply = append(reply, make([]byte, 4*int(binary.LittleEndian.Uint16(reply[6:])))...)
+		_, err = io.ReadFull(l, reply[headerSize:])
 	}
-	body = make([]byte, 4*int(binary.LittleEndian.Uint16(header[6:])))
-	_, err = io.ReadFull(l, body)
-	return header, body, err
+	if err != nil {
+		return nil, fault.New(fault.NoDesktop, "the X server at %s did not answer. Check that the desktop is running.", l.display)
+	}
+	if reply[0] == setupSuccess {
+		return reply, nil
+	}
+	reason := reply[headerSize:]
+	if reply[0] == setupFailed {
+		reason = reason[:min(len(reason), int(reply[1]))]
+	}
+	return nil, fault.New(fault.NoDesktop, "the X server at %s refused the connection: %q. Set XAUTHORITY to its cookie file.",
+		l.display, strings.Trim(string(reason), "\x00\n "))
 }
 
 func connect(ctx context.Context, display Display) (net.Conn, error) {
