@@ -99,7 +99,7 @@ func exchange(link io.ReadWriter, request []byte, kind byte) ([]byte, error) {
 	_, err := link.Write(request)
 	for err == nil && packet[0] != kind {
 		if _, err = io.ReadFull(link, packet); err == nil && packet[0] == 0 {
-			err = fmt.Errorf("X error %d", packet[1])
+			err = fmt.Errorf("the X server sent error %d", packet[1])
 		}
 	}
 	return packet, err
