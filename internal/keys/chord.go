@@ -23,7 +23,12 @@ func (c Chord) String() string {
 
 // IsShortcut reports whether the chord holds a modifier that makes a command of a character.
 func (c Chord) IsShortcut() bool {
-	return slices.ContainsFunc(c, func(k Key) bool { return k.IsModifier() && k != AltGr && k != Level5 && k != Shift && k != Shift+1 })
+	return slices.ContainsFunc(c, func(k Key) bool { return k.IsModifier() && k != AltGr && k != Level5 && k != Shift && k != shiftRight })
+}
+
+// Activates reports whether the chord may press a control: Return, space, or a mnemonic.
+func (c Chord) Activates() bool {
+	return slices.ContainsFunc(c, func(k Key) bool { return k == Return || k == keypadEnter || k == ' ' || k == Alt })
 }
 
 // twoWordNames matches the names that people write with a space, which would read as two chords.

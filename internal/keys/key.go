@@ -13,17 +13,20 @@ type Key uint32
 
 // Keys that code refers to.
 const (
-	None     Key = 0
-	Tab      Key = 0xff09
-	Return   Key = 0xff0d
-	Shift    Key = 0xffe1
-	Ctrl     Key = 0xffe3
-	CapsLock Key = 0xffe5
-	Alt      Key = 0xffe9
-	Super    Key = 0xffeb
-	AltGr    Key = 0xfe03
-	Level5   Key = 0xfe11
+	None      Key = 0
+	BackSpace Key = 0xff08
+	Tab       Key = 0xff09
+	Return    Key = 0xff0d
+	Shift     Key = 0xffe1
+	Ctrl      Key = 0xffe3
+	CapsLock  Key = 0xffe5
+	Alt       Key = 0xffe9
+	Super     Key = 0xffeb
+	AltGr     Key = 0xfe03
+	Level5    Key = 0xfe11
 
+	keypadEnter Key = 0xff8d
+	shiftRight  Key = 0xffe2
 	shiftLock   Key = 0xffe6
 	hyperRight  Key = 0xffee
 	unicodeBase Key = 0x01000000

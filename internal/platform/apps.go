@@ -16,6 +16,8 @@ type Apps interface {
 	Program(name string, caller Caller) string
 	// Start runs a program that outlives this process.
 	Start(ctx context.Context, launch Launch) (Process, error)
+	// Running reports whether a process exists and has not ended.
+	Running(pid int) bool
 	// Terminate asks a process to end or, with force, ends it.
 	Terminate(pid int, force bool) error
 }

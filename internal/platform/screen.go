@@ -13,7 +13,7 @@ type Screen interface {
 	Displays(ctx context.Context) ([]Display, error)
 	// Capture returns what an area of the desktop shows now. The area lies within the displays' bounds.
 	Capture(ctx context.Context, area image.Rectangle) (*Shot, error)
-	// CaptureWindow returns an area within w.Content as the window draws it, even if it is covered.
+	// CaptureWindow returns an area within w.Bounds as the window draws it, even if it is covered.
 	// It never holds another window's pixels.
 	CaptureWindow(ctx context.Context, w Window, area image.Rectangle) (*Shot, error)
 	// Watch reports drawing in a window, even a covered one, or for nil on the whole desktop.

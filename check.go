@@ -1,0 +1,121 @@
+package dextra
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/dextra-mcp/dextra/internal/fault"
+	"github.com/dextra-mcp/dextra/internal/keys"
+	"github.com/dextra-mcp/dextra/internal/platform"
+)
+
+// Check is the outcome of trying one ability.
+type Check struct {
+	Backend
+	OK bool `json:"ok"`
+	// Detail says what was tried and found, or what went wrong.
+	Detail string `json:"detail"`
+}
+
+// Check tries each ability for real, in ways that change nothing: the pointer moves by one
+// unit and back, Shift goes down and up, and the clipboard is read but not written.
+func (d *Desktop) Check(ctx context.Context) ([]Check, error) {
+	var checks []Check
+	err := d.NewClient(ClientOptions{}).change(ctx, func(ctx context.Context) error {
+		s, err := d.look(ctx)
+		if err != nil {
+			return err
+		}
+		for _, choice := range d.platform.Choices {
+			detail, err := d.try(ctx, s, choice.Ability)
+			if err != nil {
+				detail = fault.From(err).Error()
+			}
+			checks = append(checks, Check{choice, err == nil, detail})
+		}
+		return nil
+	})
+	return checks, err
+}
+
+func (d *Desktop) try(ctx context.Context, s *scene, ability platform.Ability) (string, error) {
+	p := d.platform
+	switch ability {
+	case platform.CanCapture:
+		return d.tryCapture(ctx, s, s.activeDisplay().ID)
+	case platform.CanCaptureWindow:
+		if w := s.find(func(w *Window) bool { return w.isApp() && w.native.Showing }); w != nil {
+			return d.tryCapture(ctx, s, w.ID)
+		}
+		return "not tried: no window is open", nil
+	case platform.CanWatch:
+		sampler := d.newSampler()
+		defer sampler.close()
+		if err := sampler.observeScreen(ctx, s.activeDisplay().area); err != nil {
+			return "", err
+		}
+		_, err := sampler.screen.Sample(ctx)
+		return "sampled the screen for changes", err
+	case platform.CanListDisplays:
+		return fmt.Sprintf("found %d", len(s.displays)), nil
+	case platform.CanPoint:
+		return "moved it by one unit and back", d.tryPointer(ctx, s)
+	case platform.CanType:
+		return "pressed Shift and saw it down", d.tryKeyboard(ctx)
+	case platform.CanManageWindows:
+		workspaces, err := p.Windows.Workspaces(ctx)
+		return fmt.Sprintf("listed %d windows and %d workspaces", len(s.windows), len(workspaces)), err
+	case platform.CanLaunch:
+		installed, err := p.Apps.Installed(ctx)
+		return fmt.Sprintf("found %d installed", len(installed)), err
+	case platform.CanCopy:
+		text, _, err := p.Clipboard.Read(ctx, MaxClipboardBytes)
+		return fmt.Sprintf("read %d bytes of text", len(text)), err
+	}
+	return "not tried", nil
+}
+
+func (d *Desktop) tryCapture(ctx context.Context, s *scene, source string) (string, error) {
+	shot, _, err := d.capture(ctx, s, source)
+	if err != nil {
+		return "", err
+	}
+	defer shot.Release()
+	p, err := d.encode(shot, source, encoding{box: shot.Rect.Size()})
+	return fmt.Sprintf("captured %s at %dx%d", source, p.Width, p.Height), err
+}
+
+func (d *Desktop) tryPointer(ctx context.Context, s *scene) error {
+	pointer := d.platform.Pointer
+	from, _, err := pointer.State(ctx)
+	if err != nil {
+		return err
+	}
+	to := from.Add(image.Pt(1, 0))
+	if !s.onScreen(to) {
+		to = from.Sub(image.Pt(1, 0))
+	}
+	if err := pointer.Move(ctx, to); err != nil {
+		return err
+	}
+	reached, _, err := pointer.State(ctx)
+	if err = cmp.Or(err, pointer.Move(ctx, from)); err == nil && reached == from {
+		err = fault.New(NotDelivered, "the pointer did not move. An app may have captured it.")
+	}
+	return err
+}
+
+func (d *Desktop) tryKeyboard(ctx context.Context) error {
+	keyboard, shift := d.platform.Keyboard, keys.Chord{keys.Shift}
+	if err := keyboard.Down(ctx, shift, func() error { return nil }); err != nil {
+		return err
+	}
+	held, err := keyboard.Held(ctx)
+	if err = cmp.Or(err, keyboard.Up(ctx, shift)); err == nil && !slices.Contains(held, keys.Shift) {
+		err = fault.New(NotDelivered, "Shift did not go down. Turn off slow keys in the accessibility settings.")
+	}
+	return err
+}

@@ -1,0 +1,112 @@
+package dextra
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/dextra-mcp/dextra/internal/desktops"
+	"github.com/dextra-mcp/dextra/internal/motion"
+	"github.com/dextra-mcp/dextra/internal/platform"
+	"github.com/dextra-mcp/dextra/internal/private"
+	"github.com/dextra-mcp/dextra/internal/session"
+)
+
+// Options says which desktop to open.
+type Options struct {
+	// Desktop is "auto" (the default), "user", "private" or "private:NAME". Auto is the user's
+	// desktop, or a private one where they have none. A private desktop that Open starts ends at Close.
+	Desktop string
+	// Env is the environment in which to look for the user's desktop. Nil means this process's.
+	Env []string
+	// StateFile, if set, keeps window ids, so that a later Open of this desktop gives none to another window.
+	StateFile string
+}
+
+// Desktop is a connection to one desktop. It is safe for concurrent use: actions take turns, and looking never waits.
+type Desktop struct {
+	platform *platform.Platform
+	session  session.Session
+	ids      *windowIDs
+	encoders encoders
+	programs programs
+	close    func() error
+
+	// turn is held by whoever sends input, and guards the fields below it.
+	turn     chan struct{}
+	loan     *loan
+	history  platform.Watch // what has been drawn since the last action
+	restless motion.Places  // what was still moving at the end of the last action
+	released time.Time      // when a key or button last came up
+}
+
+// Open connects to a desktop, and first undoes whatever a killed Dextra process left held there.
+func Open(ctx context.Context, options Options) (*Desktop, error) {
+	env := options.Env
+	if env == nil {
+		env = os.Environ()
+	}
+	started, stop := func(int) {}, func() error { return nil }
+	found, err := desktops.Choose(ctx, cmp.Or(options.Desktop, desktops.Auto), env, func(name string) (session.Session, error) {
+		if running, ok := private.Lookup(name); ok {
+			return running.Session, nil
+		}
+		own, err := private.Start(ctx, private.Options{Name: name, Env: env})
+		if err != nil {
+			return session.Session{}, err
+		}
+		started, stop = own.Track, own.Stop
+		return own.Session(), nil
+	})
+	if err != nil {
+		return nil, coded(err)
+	}
+	p, err := connect(ctx, found, started)
+	if err != nil {
+		_ = stop()
+		return nil, coded(err)
+	}
+	d := &Desktop{platform: p, session: found, ids: loadWindowIDs(options.StateFile), turn: make(chan struct{}, 1)}
+	d.close = sync.OnceValue(func() error {
+		p.Close()
+		return coded(stop())
+	})
+	return d, nil
+}
+
+// Close lets go of all input and disconnects. It stops a private desktop that Open started, with its apps.
+func (d *Desktop) Close() error { return d.close() }
+
+// Done is closed when the desktop has ended or Close has run.
+func (d *Desktop) Done() <-chan struct{} { return d.platform.Ended }
+
+// Environ returns the environment that puts a program of your own starting on this desktop.
+func (d *Desktop) Environ() []string { return d.session.Apply(os.Environ()) }
+
+// HoldsClipboard reports whether the clipboard's content would be lost at Close, as it is on X11.
+func (d *Desktop) HoldsClipboard() bool { return d.platform.Clipboard.Serving() }
+
+// pause waits for a while, unless the call is cancelled or the desktop ends.
+func (d *Desktop) pause(ctx context.Context, duration time.Duration) error {
+	_, err := d.sleep(ctx, duration, nil)
+	return err
+}
+
+// sleep is pause that also ends, with woken set, on a signal.
+func (d *Desktop) sleep(ctx context.Context, duration time.Duration, wake <-chan struct{}) (woken bool, err error) {
+	if err := ctx.Err(); err != nil || duration <= 0 {
+		return false, err
+	}
+	select {
+	case <-wake:
+		return true, nil
+	case <-time.After(duration):
+		return false, nil
+	case <-ctx.Done():
+		return false, ctx.Err()
+	case <-d.Done():
+		return false, &Error{Code: NoDesktop, Message: "the desktop has ended. Start it again."}
+	}
+}

@@ -1,0 +1,104 @@
+package dextra
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"slices"
+	"time"
+
+	"github.com/dextra-mcp/dextra/internal/keys"
+)
+
+// heldInput is what a client has pressed and not released.
+type heldInput struct {
+	keys    keys.Chord
+	buttons []Button
+	expiry  *time.Timer
+}
+
+func (h *heldInput) any() bool { return len(h.keys)+len(h.buttons) > 0 }
+
+// keepHeld starts the time after which input that a call leaves down lets go by itself.
+func (c *Client) keepHeld() {
+	if c.held.expiry != nil {
+		c.held.expiry.Stop()
+	}
+	var expiry *time.Timer
+	expiry = time.AfterFunc(MaxHold, func() {
+		c.withTurn(func(ctx context.Context) {
+			if c.held.expiry == expiry {
+				c.letGo(ctx)
+			}
+		})
+	})
+	c.held.expiry = expiry
+}
+
+func (c *Client) releaseHeld(ctx context.Context) {
+	for _, button := range slices.Clone(c.held.buttons) {
+		_ = c.button(ctx, button, false)
+	}
+	if len(c.held.keys) > 0 {
+		_ = c.keysUp(ctx, slices.Clone(c.held.keys))
+		_ = c.desktop.platform.Keyboard.Restore(ctx, func() error { return nil })
+	}
+}
+
+// released notes that something came up. With nothing left down there is nothing to expire.
+func (c *Client) released() {
+	if c.desktop.released = time.Now(); !c.held.any() && c.held.expiry != nil {
+		c.held.expiry.Stop()
+		c.held.expiry = nil
+	}
+}
+
+// button presses or releases. A release is sent even when the call has been cancelled.
+func (c *Client) button(ctx context.Context, button Button, down bool) error {
+	c.held.buttons = slices.DeleteFunc(c.held.buttons, func(b Button) bool { return b == button })
+	if !down {
+		defer c.released()
+		return c.desktop.platform.Pointer.Button(context.WithoutCancel(ctx), button, false)
+	}
+	// An app that polls must have seen the last release.
+	if err := c.desktop.pause(ctx, time.Until(c.desktop.released.Add(pollGap))); err != nil {
+		return err
+	}
+	c.held.buttons = append(c.held.buttons, button)
+	return c.desktop.platform.Pointer.Button(ctx, button, true)
+}
+
+func (c *Client) keysUp(ctx context.Context, chord keys.Chord) error {
+	c.held.keys = slices.DeleteFunc(c.held.keys, func(key keys.Key) bool { return slices.Contains(chord, key) })
+	defer c.released()
+	return c.desktop.platform.Keyboard.Up(context.WithoutCancel(ctx), chord)
+}
+
+// notHeld returns the keys of a chord that the client does not already hold.
+func (c *Client) notHeld(chord keys.Chord) keys.Chord {
+	return slices.DeleteFunc(slices.Clone(chord), func(key keys.Key) bool { return slices.Contains(c.held.keys, key) })
+}
+
+// withModifiers holds modifiers while do runs.
+func (c *Client) withModifiers(ctx context.Context, modifiers keys.Chord, do func() error) (err error) {
+	if modifiers = c.notHeld(modifiers); len(modifiers) == 0 {
+		return do()
+	}
+	defer func() { err = cmp.Or(err, c.keysUp(ctx, modifiers)) }()
+	if err := c.desktop.platform.Keyboard.Down(ctx, modifiers, func() error { return nil }); err != nil {
+		return err
+	}
+	if err := do(); err != nil {
+		return err
+	}
+	// Apps that poll read the modifiers when they get to the click.
+	return c.desktop.pause(ctx, pollGap)
+}
+
+// movePointer moves the real pointer, and notes that it was not the user who did.
+func (d *Desktop) movePointer(ctx context.Context, to image.Point) error {
+	if d.loan != nil {
+		d.loan.leftAt = to
+	}
+	return d.platform.Pointer.Move(ctx, to)
+}

@@ -1,0 +1,70 @@
+// Package desktops decides which desktop a setting such as "auto" or "private:build" means.
+package desktops
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/dextra-mcp/dextra/internal/fault"
+	"github.com/dextra-mcp/dextra/internal/private"
+	"github.com/dextra-mcp/dextra/internal/session"
+)
+
+// The settings. Private may be followed by ":" and a name.
+const (
+	Auto    = "auto"
+	User    = "user"
+	Private = "private"
+)
+
+// DefaultName names the private desktop that commands and servers share unless told otherwise.
+const DefaultName = "default"
+
+// Starter returns the private desktop of a name, which may be empty, and starts it if need be.
+type Starter func(name string) (session.Session, error)
+
+// Check reports whether a setting is well formed.
+func Check(setting string) error {
+	name, named := strings.CutPrefix(setting, Private+":")
+	if setting == Auto || setting == User || setting == Private || named && name != "" {
+		return nil
+	}
+	return fault.New(fault.InvalidArgument, "the desktop %.40q is unknown. Use auto, user, private or private:NAME.", setting)
+}
+
+// Choose returns the desktop that a setting means for a process with the given environment.
+func Choose(ctx context.Context, setting string, env []string, start Starter) (session.Session, error) {
+	if err := Check(setting); err != nil {
+		return session.Session{}, err
+	}
+	if name, named := strings.CutPrefix(setting, Private+":"); named {
+		found, err := start(name)
+		return because(found, "it was asked for by name"), err
+	}
+	for _, variable := range env {
+		if display, ok := strings.CutPrefix(variable, "DISPLAY="); ok {
+			if info, ok := private.ByDisplay(display); ok {
+				return because(info.Session, "DISPLAY names a private desktop"), nil
+			}
+		}
+	}
+	reason := "a private desktop was asked for"
+	if setting != Private {
+		found, err := session.Find(ctx, env, func(display string) bool {
+			_, isPrivate := private.ByDisplay(display)
+			return isPrivate
+		})
+		if setting == User || !errors.Is(err, session.ErrNone) {
+			return found, err
+		}
+		reason = "you have no desktop of your own here"
+	}
+	found, err := start("")
+	return because(found, reason), err
+}
+
+func because(s session.Session, reason string) session.Session {
+	s.Reason = reason
+	return s
+}

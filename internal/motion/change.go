@@ -1,0 +1,94 @@
+package motion
+
+import (
+	"image"
+	"slices"
+
+	"github.com/dextra-mcp/dextra/internal/picture"
+	"github.com/dextra-mcp/dextra/internal/platform"
+)
+
+// Shape is what a change looks like.
+type Shape int
+
+// The shapes.
+const (
+	Solid Shape = iota
+	Caret       // a thin upright bar
+	Ring        // an outline, such as the focus draws
+)
+
+// Sizes in desktop units. They allow for toolkits that scale by two on their own.
+const (
+	caretWidth    = 4
+	caretHeight   = 80
+	leastRingSide = 16
+	spinnerSide   = 100
+	controlWidth  = 640
+	controlHeight = 130
+)
+
+// Change is a cluster of pixels that differ.
+type Change struct {
+	Area  image.Rectangle // in desktop units
+	Shape Shape
+}
+
+// Compare returns the changes from an earlier frame to a shot, where the two overlap.
+func Compare(before *picture.Frame, after *platform.Shot) []Change {
+	var changes []Change
+	for _, diff := range picture.Diff(before, after.Frame) {
+		change := Change{Area: Pixels(diff.Rect, 1/after.Scale)}
+		switch width, height := change.Area.Dx(), change.Area.Dy(); {
+		case width <= caretWidth && height <= caretHeight && height >= 3*width && 4*diff.Pixels >= 3*diff.Rect.Dx()*diff.Rect.Dy():
+			change.Shape = Caret
+		// A field that loses the focus loses its caret too, and that is inside the ring.
+		case min(width, height) >= leastRingSide && diff.Inner <= 2*diff.Rect.Dy() && diff.Pixels >= diff.Rect.Dx()+diff.Rect.Dy() && diff.Pixels > 3*diff.Inner:
+			change.Shape = Ring
+		}
+		changes = append(changes, change)
+	}
+	return changes
+}
+
+// IsSmall reports whether an area could be a spinner, a clock or a counter.
+func IsSmall(area image.Rectangle) bool { return area.Dx()*area.Dy() <= spinnerSide*spinnerSide }
+
+// IsControlAt reports whether an area could be the look of a control under a point.
+func IsControlAt(area image.Rectangle, p image.Point) bool {
+	return p.In(area.Inset(-2)) && area.Dx() <= controlWidth && area.Dy() <= controlHeight
+}
+
+// Places is a set of areas.
+type Places []image.Rectangle
+
+// mostPlaces bounds the work for a screen full of motion; past it, places merge.
+const mostPlaces = 64
+
+// placeMargin lets a place cover the next frame of whatever moves there.
+const placeMargin = 12
+
+// Covers reports whether an area lies within one of the places, or just beside it.
+func (p Places) Covers(area image.Rectangle) bool {
+	return slices.ContainsFunc(p, func(place image.Rectangle) bool { return area.In(place.Inset(-placeMargin)) })
+}
+
+// With returns the places with an area added, merged into one that it touches.
+func (p Places) With(area image.Rectangle) Places {
+	for i, place := range p {
+		if place.Inset(-1).Overlaps(area) || i == mostPlaces-1 {
+			p[i] = place.Union(area)
+			return p
+		}
+	}
+	return append(p, area)
+}
+
+// Bounds returns the smallest area that holds all the places.
+func (p Places) Bounds() image.Rectangle {
+	var bounds image.Rectangle
+	for _, place := range p {
+		bounds = bounds.Union(place)
+	}
+	return bounds
+}

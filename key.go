@@ -1,0 +1,145 @@
+package dextra
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dextra-mcp/dextra/internal/fault"
+	"github.com/dextra-mcp/dextra/internal/keys"
+)
+
+// KeyOp is what to do with keys.
+type KeyOp string
+
+// The operations on keys.
+const (
+	KeyPress KeyOp = "press" // the default
+	KeyDown  KeyOp = "down"  // stays down until KeyUp, or MaxHold
+	KeyUp    KeyOp = "up"
+)
+
+// mostPacedPresses is how many presses are each held for a frame. More go at the speed of typing.
+const mostPacedPresses = 30
+
+// Key asks for keys to be pressed.
+type Key struct {
+	Action
+	// Keys are chords separated by spaces: "ctrl+a Delete".
+	Keys string
+	Op   KeyOp
+	// Repeat presses the whole sequence this many times.
+	Repeat int
+	// Hold keeps each chord down for this long.
+	Hold time.Duration
+}
+
+// Validate checks the arguments without looking at the desktop.
+func (r Key) Validate() error {
+	_, err := r.chords()
+	return cmp.Or(r.validate(), err)
+}
+
+// chords returns every press in order.
+func (r Key) chords() ([]keys.Chord, error) {
+	const longestChord = 64
+	if err := cmp.Or(within("repeat", r.Repeat, MaxKeyPresses), within("the length of keys", len(r.Keys), longestChord*MaxKeyPresses)); err != nil {
+		return nil, err
+	}
+	chords, err := keys.Parse(r.Keys)
+	presses := len(chords) * max(1, r.Repeat)
+	switch op := cmp.Or(r.Op, KeyPress); {
+	case err != nil:
+		return nil, err
+	case op != KeyPress && op != KeyDown && op != KeyUp:
+		return nil, invalid("the op %s is unknown. Use press, down or up.", quote(string(op)))
+	case op != KeyPress && (r.Repeat > 1 || r.Hold != 0):
+		return nil, invalid("repeat and hold_ms go with op=press, not op=%s.", op)
+	}
+	if err := cmp.Or(within("the number of presses", presses, MaxKeyPresses), within("hold_ms", r.Hold, MaxHold/time.Duration(presses))); err != nil {
+		return nil, err
+	}
+	return slices.Repeat(chords, max(1, r.Repeat)), nil
+}
+
+// Key presses chords. Shortcuts work under any layout, non-Latin ones too.
+func (c *Client) Key(ctx context.Context, r Key) (*Result, error) {
+	return c.act(ctx, r.Action, r.Validate(), func(_ context.Context, s *scene) (*step, error) {
+		op := cmp.Or(r.Op, KeyPress)
+		st, err := c.aimKeys(s, r.Target)
+		if op == KeyUp {
+			// A release must go through whatever has become of the window.
+			if err != nil {
+				st, err = &step{}, nil
+			}
+			st.direct = true
+		}
+		if err != nil {
+			return nil, err
+		}
+		st.unasked = st.direct
+		chords, _ := r.chords()
+		st.activates = op != KeyDown && chords[len(chords)-1].Activates()
+		var names []string
+		for _, chord := range chords[:len(chords)/max(1, r.Repeat)] {
+			names = append(names, chord.String())
+		}
+		const shown = 10
+		st.describe("key" + flag(op != KeyPress, string(op)) + " " + strings.Join(names[:min(shown, len(names))], " ") +
+			flag(len(names) > shown, "…") + flag(r.Repeat > 1, fmt.Sprintf("x%d", r.Repeat)))
+		st.send = func(ctx context.Context) error {
+			return c.withKeyboard(ctx, s, st, func(t *typist) error { return t.pressAll(ctx, chords, op, r.Hold) })
+		}
+		return st, nil
+	})
+}
+
+func (t *typist) pressAll(ctx context.Context, chords []keys.Chord, op KeyOp, hold time.Duration) error {
+	c := t.client
+	var gap time.Duration
+	if len(chords) <= mostPacedPresses {
+		gap = pollGap
+	}
+	for i, chord := range chords {
+		var err error
+		// Keys for the active window may mean to move the focus, as alt+Tab does. Keys for a named window must not follow it.
+		if i > 0 && !t.direct && op != KeyUp {
+			err = t.checkFocus(ctx, true)
+		}
+		switch {
+		case err != nil:
+		case op == KeyUp:
+			err = c.keysUp(ctx, chord)
+		case op == KeyDown:
+			c.held.keys = append(c.held.keys, c.notHeld(chord)...)
+			c.keepHeld()
+			if err = cmp.Or(c.desktop.platform.Keyboard.Down(ctx, chord, t.caughtUp), c.desktop.pause(ctx, gap)); err != nil {
+				_ = c.keysUp(ctx, chord)
+			}
+		default:
+			err = t.press(ctx, chord, gap, max(hold, gap))
+		}
+		if err != nil && i > 0 {
+			return fault.Append(err, "%d of %d chords were sent.", i, len(chords))
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// press sends one chord, at least gap after the last release.
+func (t *typist) press(ctx context.Context, chord keys.Chord, gap, hold time.Duration) error {
+	c, d := t.client, t.client.desktop
+	if err := d.pause(ctx, time.Until(d.released.Add(gap))); err != nil {
+		return err
+	}
+	err := d.platform.Keyboard.Down(ctx, chord, t.caughtUp)
+	if err == nil {
+		err = d.pause(ctx, hold)
+	}
+	return cmp.Or(err, c.keysUp(ctx, c.notHeld(chord)))
+}

@@ -1,0 +1,25 @@
+package dextra
+
+import "time"
+
+// Limits on arguments. Past them a call fails with TooLarge before it does anything.
+const (
+	MaxTypedCharacters = 100_000
+	MaxClipboardBytes  = 16 << 20
+	MaxKeyPresses      = 1000
+	MaxClicks          = 10
+	MaxScrollNotches   = 1000
+	MaxDragPoints      = 1000
+	MaxFrames          = 8
+	MaxArguments       = 1000
+	// MaxHold is the longest hold, glide or drag. Input left down also lets go by itself after this long.
+	MaxHold = 30 * time.Second
+	// MaxWait is the longest pause or timeout.
+	MaxWait = 5 * time.Minute
+	// MaxPictureSide is the longest side that a picture may be asked to have.
+	MaxPictureSide = 8000
+	// MaxPictureBytes keeps a reply under 1 MB once its pictures are in base64.
+	MaxPictureBytes = 700_000
+
+	maxCoordinate = 32767
+)

@@ -1,0 +1,145 @@
+package dextra
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"time"
+
+	"github.com/dextra-mcp/dextra/internal/fault"
+	"github.com/dextra-mcp/dextra/internal/keys"
+)
+
+// Direction is a way to scroll, or a side of a display.
+type Direction string
+
+// The directions.
+const (
+	Up    Direction = "up"
+	Down  Direction = "down"
+	Left  Direction = "left"
+	Right Direction = "right"
+)
+
+func (d Direction) vector() image.Point {
+	return map[Direction]image.Point{Up: {Y: -1}, Down: {Y: 1}, Left: {X: -1}, Right: {X: 1}}[d]
+}
+
+// ScrollUnit is what a scroll's amount counts.
+type ScrollUnit string
+
+// The units. A wheel has only notches, and each app moves its own distance for one, so the others are estimates.
+const (
+	Notches ScrollUnit = "notches"
+	Pages   ScrollUnit = "pages"
+	Pixels  ScrollUnit = "pixels"
+)
+
+// notchDistance is a typical distance for a notch: GTK moves 50 to 100 units, Qt 60 and Chromium 120.
+const notchDistance = 100
+
+// Scroll asks for a turn of the wheel.
+type Scroll struct {
+	Action
+	// At is where to scroll. Left out, it is the pointer if that is in the target, else the target's middle.
+	At        Spot
+	Direction Direction
+	// Amount is 3 notches, 1 page or 300 pixels by default.
+	Amount    int
+	Unit      ScrollUnit
+	Modifiers string
+	// Smooth spreads the notches over time.
+	Smooth bool
+}
+
+// Validate checks the arguments without looking at the desktop.
+func (r Scroll) Validate() error {
+	if r.Direction.vector() == (image.Point{}) {
+		return invalid("the direction %s is unknown. Use up, down, left or right.", quote(string(r.Direction)))
+	}
+	limit, ok := map[ScrollUnit]int{"": MaxScrollNotches, Notches: MaxScrollNotches, Pages: MaxScrollNotches / 20, Pixels: MaxScrollNotches * notchDistance}[r.Unit]
+	if !ok {
+		return invalid("the unit %s is unknown. Use notches, pages or pixels.", quote(string(r.Unit)))
+	}
+	_, err := keys.ParseModifiers(r.Modifiers)
+	return cmp.Or(r.validate(), err, within("amount", r.Amount, limit))
+}
+
+// Scroll moves the pointer to a spot and turns the wheel.
+func (c *Client) Scroll(ctx context.Context, r Scroll) (*Result, error) {
+	return c.act(ctx, r.Action, r.Validate(), func(ctx context.Context, s *scene) (*step, error) {
+		st, err := c.aimWheel(ctx, s, r)
+		if err != nil {
+			return nil, err
+		}
+		modifiers, _ := keys.ParseModifiers(r.Modifiers)
+		st.focus = false // the wheel goes by the pointer
+		notches := c.notches(s, st.aim, r)
+		st.describe(fmt.Sprintf("scroll %s %d notches%s", r.Direction, notches, flag(!r.At.isPointer(), "at "+r.At.String())))
+		st.send = func(ctx context.Context) error {
+			d := c.desktop
+			if err := d.movePointer(ctx, st.points[0]); err != nil {
+				return err
+			}
+			return c.withModifiers(ctx, modifiers, func() error {
+				defer c.released()
+				if !r.Smooth {
+					return d.platform.Pointer.Scroll(ctx, r.Direction.vector().Mul(notches))
+				}
+				for range notches {
+					if err := cmp.Or(d.platform.Pointer.Scroll(ctx, r.Direction.vector()), d.pause(ctx, min(40*time.Millisecond, 3*time.Second/time.Duration(notches)))); err != nil {
+						return err
+					}
+				}
+				return nil
+			})
+		}
+		return st, nil
+	})
+}
+
+func (c *Client) aimWheel(ctx context.Context, s *scene, r Scroll) (*step, error) {
+	if !r.At.isPointer() || fold(r.Target) == "" && c.recall().Target == "" {
+		return c.aimPointer(ctx, s, r.Target, r.At)
+	}
+	w, err := c.needTarget(s, r.Target)
+	if err != nil {
+		return nil, err
+	}
+	at, _, err := c.desktop.platform.Pointer.State(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if top := s.topAt(at); top != nil && s.belongsTo(top, w) && at.In(top.native.Content) {
+		return &step{aim: top, points: []image.Point{at}, direct: true}, nil
+	}
+	visible := w.native.Content.Intersect(s.displayOf(w.native.Bounds).area)
+	if visible.Empty() {
+		return nil, fault.New(OutOfBounds, "%s is off the screen. Move it with window op=move.", w.name())
+	}
+	return &step{aim: w, points: []image.Point{visible.Min.Add(visible.Max).Div(2)}}, nil
+}
+
+func (c *Client) notches(s *scene, aim *Window, r Scroll) int {
+	var distance int
+	switch r.Unit {
+	case Pages:
+		page := s.activeDisplay().area.Size()
+		if aim != nil {
+			page = aim.native.Content.Size()
+		}
+		// A page leaves some overlap, and toolbars take some of the window.
+		if distance = cmp.Or(r.Amount, 1) * page.Y * 3 / 4; r.Direction.vector().X != 0 {
+			distance = cmp.Or(r.Amount, 1) * page.X * 3 / 4
+		}
+	case Pixels:
+		distance = cmp.Or(r.Amount, 3*notchDistance)
+		if v, err := c.view(s); err == nil {
+			distance = distance * v.area.Dy() / v.size.Y
+		}
+	default:
+		return cmp.Or(r.Amount, 3)
+	}
+	return min(MaxScrollNotches, max(1, (distance+notchDistance/2)/notchDistance))
+}

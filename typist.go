@@ -1,0 +1,102 @@
+package dextra
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/dextra-mcp/dextra/internal/fault"
+	"github.com/dextra-mcp/dextra/internal/platform"
+)
+
+const (
+	// readLimit is how long an app may take over one run of keys.
+	readLimit = 10 * time.Second
+	// An app that cannot be asked has read its keys once it has drawn and then rested for mutedRest.
+	// One that draws nothing, as at a password prompt, or never rests, gets mutedLimit.
+	mutedRest  = 120 * time.Millisecond
+	mutedLimit = time.Second
+)
+
+// typist sends keys to one window, and knows how far its app has read.
+type typist struct {
+	client *Client
+	scene  *scene
+	aim    *Window // nil if no window has the focus
+	direct bool
+
+	caughtUp platform.CaughtUp
+	drawn    chan struct{}
+	watch    platform.Watch // only for an app that cannot be asked
+	frozen   error
+}
+
+// withKeyboard runs do, then puts the keymap and the locks back whatever happened.
+func (c *Client) withKeyboard(ctx context.Context, s *scene, st *step, do func(*typist) error) error {
+	p := c.desktop.platform
+	t := &typist{client: c, scene: s, aim: st.aim, direct: st.direct, drawn: make(chan struct{}, 1)}
+	// A cancelled call must still not pull the keymap from under keys that are on their way.
+	patient := context.WithoutCancel(ctx)
+	t.caughtUp = func() error { return t.awaitRead(patient) }
+	if t.aim != nil {
+		if known, err := p.Windows.Drain(ctx, t.aim.native.Handle, 0); !known && err == nil {
+			if t.watch, _ = p.Screen.Watch(ctx, &t.aim.native, t.drawn); t.watch != nil {
+				defer t.watch.Close()
+			}
+		}
+	}
+	err := do(t)
+	return cmp.Or(err, p.Keyboard.Restore(patient, t.caughtUp))
+}
+
+// drain waits for the app to read the keys sent so far, if it can be asked.
+func (t *typist) drain(ctx context.Context) (known bool, err error) {
+	if t.aim == nil || t.frozen != nil {
+		return false, t.frozen
+	}
+	if known, err = t.client.desktop.platform.Windows.Drain(ctx, t.aim.native.Handle, readLimit); fault.Is(err, NotResponding) {
+		t.frozen = fault.Append(err, "Check what %s holds when it responds again.", t.aim.name())
+		return known, t.frozen
+	}
+	return known, err
+}
+
+func (t *typist) awaitRead(ctx context.Context) error {
+	d := t.client.desktop
+	if known, err := t.drain(ctx); known || err != nil {
+		return err
+	}
+	if t.watch == nil {
+		return d.pause(ctx, 2*mutedRest)
+	}
+	for wait, end := mutedLimit, time.Now().Add(3*mutedLimit); time.Now().Before(end); wait = mutedRest {
+		if drew, err := d.sleep(ctx, wait, t.drawn); err != nil || !drew {
+			return err
+		}
+		if _, err := t.watch.Take(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkFocus waits for the app, then fails if the next keys would go to another window, or with sameApp to another app.
+func (t *typist) checkFocus(ctx context.Context, sameApp bool) error {
+	if _, err := t.drain(ctx); err != nil || t.aim == nil {
+		return cmp.Or(err, ctx.Err())
+	}
+	s, err := t.client.desktop.lookAgain(ctx, t.scene)
+	if err != nil {
+		return err
+	}
+	aim, active := s.byID(t.aim.ID), s.active()
+	switch {
+	case aim != nil && s.hasFocus(aim) && s.blocker(aim) == nil, sameApp && active != nil && active.App == t.aim.App:
+		return ctx.Err()
+	case aim == nil:
+		return fault.New(NotFound, "%s closed.", t.aim.name())
+	case active == nil || active == aim:
+		return fault.New(NotDelivered, "%s lost the focus.", aim.name())
+	}
+	return fault.New(NotDelivered, "the focus moved from %s to %s.", aim.name(), active.name())
+}

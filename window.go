@@ -1,0 +1,110 @@
+package dextra
+
+import (
+	"fmt"
+	"image"
+	"strconv"
+	"strings"
+
+	"github.com/dextra-mcp/dextra/internal/platform"
+)
+
+// Rect is an area. Unless a field says otherwise it is in desktop units.
+type Rect struct {
+	X      int `json:"x"`
+	Y      int `json:"y"`
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+func toRect(r image.Rectangle) Rect { return Rect{r.Min.X, r.Min.Y, r.Dx(), r.Dy()} }
+
+func (r Rect) rectangle() image.Rectangle { return image.Rect(r.X, r.Y, r.X+r.Width, r.Y+r.Height) }
+
+func (r Rect) String() string {
+	return fmt.Sprintf("x=%d y=%d width=%d height=%d", r.X, r.Y, r.Width, r.Height)
+}
+
+// Display is one monitor.
+type Display struct {
+	ID      string  `json:"id"`
+	Name    string  `json:"name"`
+	Bounds  Rect    `json:"bounds"`
+	Scale   float64 `json:"scale"`
+	Primary bool    `json:"primary"`
+	// Active is set for the display that holds the active window.
+	Active bool `json:"active"`
+
+	area, workArea image.Rectangle
+}
+
+func (d Display) String() string {
+	return fmt.Sprintf("%s display %s %v%s%s", d.ID, quote(d.Name), d.Bounds, flag(d.Primary, "primary"), flag(d.Active, "active"))
+}
+
+// Window is a top-level window at one moment.
+type Window struct {
+	ID string `json:"id"`
+	// Role is window, dialog, menu, popup, tooltip, panel or desktop.
+	Role  string `json:"role"`
+	Title string `json:"title"`
+	App   string `json:"app"`
+	PID   int    `json:"pid,omitempty"`
+	// Bounds is the outer frame, without shadows.
+	Bounds  Rect   `json:"bounds"`
+	Display string `json:"display"`
+	// Workspace counts from 0. It is -1 for a window that is on all of them.
+	Workspace  int  `json:"workspace"`
+	Active     bool `json:"active"`
+	Minimized  bool `json:"minimized"`
+	Maximized  bool `json:"maximized"`
+	Fullscreen bool `json:"fullscreen"`
+	Topmost    bool `json:"topmost"`
+	Modal      bool `json:"modal"`
+
+	native platform.Window
+	app    platform.App
+}
+
+// String returns the window's line, as observations print it.
+func (w Window) String() string {
+	return fmt.Sprintf("%s app=%s", w.name(), w.App) + flag(w.Active, "active") + flag(w.Modal, "modal") +
+		flag(w.Minimized, "minimized") + flag(w.Maximized, "maximized") + flag(w.Fullscreen, "fullscreen") + flag(w.Topmost, "topmost")
+}
+
+// Place says where the window is, in desktop units.
+func (w Window) Place() string {
+	place := fmt.Sprintf("%v display=%s", w.Bounds, w.Display)
+	if w.Workspace != platform.AllWorkspaces {
+		place += fmt.Sprintf(" workspace=%d", w.Workspace)
+	}
+	return place
+}
+
+func (w Window) name() string { return w.ID + " " + w.Role + " " + quote(w.Title) }
+
+// isApp reports whether the window is one that a person would switch to.
+func (w *Window) isApp() bool {
+	return w.native.Kind == platform.Normal || w.native.Kind == platform.Dialog
+}
+
+func (w *Window) isPopup() bool {
+	return w.native.Kind == platform.Menu || w.native.Kind == platform.Popup || w.native.Kind == platform.Tooltip
+}
+
+func flag(on bool, name string) string {
+	if on {
+		return " " + name
+	}
+	return ""
+}
+
+// quote makes an app's text safe for a line of a reply: it cannot end the line or run on.
+func quote(text string) string {
+	const longest = 120
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	if runes := []rune(text); len(runes) > longest {
+		text = string(runes[:longest]) + "…"
+	}
+	return strconv.Quote(text)
+}
