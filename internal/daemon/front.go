@@ -1,0 +1,182 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"sync"
+
+	"github.com/dextra-mcp/dextra"
+	"github.com/dextra-mcp/dextra/internal/desktops"
+	"github.com/dextra-mcp/dextra/internal/fault"
+	"github.com/dextra-mcp/dextra/internal/session"
+	"github.com/dextra-mcp/dextra/internal/tools"
+	"github.com/dextra-mcp/dextra/internal/version"
+)
+
+// Front is a client's link to the daemon. It connects on first use, and again after the daemon has gone.
+type Front struct {
+	setting  string
+	identity Identity
+
+	mu      sync.Mutex
+	desktop session.Session // the last one connected to
+	memory  memory
+	link    *link
+}
+
+// Request is a call of a tool.
+type Request struct {
+	Tool *tools.Tool
+	Args json.RawMessage
+	// Typed asks for the typed result too.
+	Typed bool
+}
+
+// Answer is the outcome of a Request. Text holds the error too.
+type Answer struct {
+	Text   string
+	Images []dextra.Picture
+	Data   json.RawMessage
+	Error  *fault.Error
+}
+
+// NewFront returns a link to the desktop that a setting such as "auto" means.
+func NewFront(setting string, identity Identity) *Front {
+	return &Front{setting: setting, identity: identity}
+}
+
+// Failure returns the Answer for an error.
+func Failure(err error) *Answer {
+	coded := fault.From(err)
+	return &Answer{Text: tools.Clip(coded.Error(), tools.MaxText), Error: coded}
+}
+
+// Call runs a request. queued, which may be nil, is called once the request has its place in line.
+// A call that may have sent input is never sent twice.
+func (f *Front) Call(ctx context.Context, r Request, queued func()) *Answer {
+	for attempt := 1; ; attempt++ {
+		l, err := f.connect(ctx)
+		if err != nil {
+			return Failure(err)
+		}
+		id, answered, err := l.start(r)
+		if err != nil && attempt < 3 {
+			continue // it was not sent
+		} else if err != nil {
+			return Failure(errSilent())
+		}
+		if queued != nil {
+			queued()
+		}
+		var m *message
+		select {
+		case m = <-answered:
+		case <-ctx.Done():
+			_ = l.send(&message{Kind: kindCancel, ID: id})
+			m = <-answered
+		}
+		if m != nil {
+			return toAnswer(m)
+		}
+		if !r.Tool.ReadOnly || attempt > 1 || l.ending.Code != fault.Interrupted {
+			return Failure(l.ending)
+		}
+	}
+}
+
+func toAnswer(m *message) *Answer {
+	answer := &Answer{Text: m.Text, Error: m.Error, Data: m.parts[0]}
+	for i, format := range m.Formats {
+		answer.Images = append(answer.Images, dextra.Picture{Format: format, Data: m.parts[1+i]})
+	}
+	return answer
+}
+
+// Connect makes sure that the daemon is running, and returns its desktop.
+func (f *Front) Connect(ctx context.Context) (session.Session, error) {
+	l, err := f.connect(ctx)
+	if err != nil {
+		return session.Session{}, err
+	}
+	return l.desktop, nil
+}
+
+// Close hangs up, which cancels every call and releases what an unnamed client holds.
+func (f *Front) Close() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.link != nil {
+		f.link.hangUp()
+	}
+}
+
+func (f *Front) connect(ctx context.Context) (*link, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.link != nil && f.link.open() {
+		return f.link, nil
+	}
+	found, err := Locate(ctx, f.setting, true)
+	if err != nil {
+		return nil, err
+	}
+	if found.Private == "" {
+		f.setting = desktops.User // never move from the user's desktop to a private one unasked
+	}
+	dir, err := filesOf(found.Key)
+	if err != nil {
+		return nil, err
+	}
+	was := f.desktop.Key
+	if f.desktop = found; was != found.Key {
+		f.memory.open(dir, f.identity.Name)
+		if was != "" {
+			return nil, fault.New(fault.NoDesktop, "the desktop that you were using has ended, and there is a new one. Take a screenshot before you go on.")
+		}
+	}
+	daemon, err := f.greet(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	f.link = &link{stream: daemon, desktop: found, memory: &f.memory, waiting: map[uint64]chan *message{}, ended: make(chan struct{})}
+	go f.link.read()
+	return f.link, nil
+}
+
+// greet joins the desktop's daemon. It replaces one of another build if that is idle, and else works with it if it can.
+func (f *Front) greet(ctx context.Context, dir files) (*stream, error) {
+	const attempts = 4
+	triedReplacing := false
+	for attempt := 1; ; attempt++ {
+		daemon, err := dialOrStart(ctx, f.desktop, dir)
+		if err != nil {
+			return nil, err
+		}
+		welcome, err := daemon.exchange(&message{Kind: kindHello, Hello: &f.identity, Memory: f.memory.get()})
+		switch {
+		case errors.Is(err, os.ErrDeadlineExceeded), err != nil && attempt >= attempts:
+			err = errSilent()
+		case err != nil:
+			err = nil // it was on its way out
+		case welcome.Error != nil:
+			f.memory.set(nil)
+			err = welcome.Error
+		case welcome.Status.Build != version.Build() && !triedReplacing:
+			triedReplacing = true
+			// The daemon has counted us out once it hangs up in turn.
+			daemon.finish()
+			_, _ = daemon.receive()
+			_, _, err = stop(ctx, dir, true)
+		case welcome.Status.Protocol != protocol:
+			err = fault.New(fault.Unsupported, "a daemon of another version (%s) is in use on this desktop. Close its clients, or run `dextra daemon restart`.", welcome.Status.Build)
+		default:
+			return daemon, nil
+		}
+		if daemon.Close(); err != nil {
+			return nil, cmp.Or(ctx.Err(), err)
+		}
+	}
+}

@@ -1,0 +1,222 @@
+package daemon
+
+import (
+	"context"
+	"net"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/dextra-mcp/dextra"
+	"github.com/dextra-mcp/dextra/internal/desktops"
+	"github.com/dextra-mcp/dextra/internal/fault"
+	"github.com/dextra-mcp/dextra/internal/private"
+	"github.com/dextra-mcp/dextra/internal/version"
+)
+
+// IdleLimit is how long a named client, and a daemon with no client, live on unused.
+const IdleLimit = 30 * time.Minute
+
+type server struct {
+	files   files
+	desktop *dextra.Desktop
+	started time.Time
+	stop    context.CancelFunc
+
+	mu      sync.Mutex
+	clients []*client
+	idle    *time.Timer
+}
+
+// client is an engine client, and the fronts that are connected to it.
+type client struct {
+	*dextra.Client
+	Identity
+	fronts int
+	expiry *time.Timer
+}
+
+// Serve runs the daemon for the desktop that this process's environment names, until ctx
+// ends, the desktop does, a front stops it, or it has been idle for IdleLimit.
+func Serve(ctx context.Context, key string) error {
+	f, err := filesOf(key)
+	if err != nil {
+		return err
+	}
+	lock := f.lifeLock()
+	waiting, cancel := context.WithTimeout(ctx, silenceLimit/2)
+	defer cancel()
+	if _, err := lock.TryLockContext(waiting, time.Millisecond); err != nil {
+		return fault.New(fault.NotResponding, "another daemon holds %s.", lock.Path())
+	}
+	defer lock.Unlock() //nolint:errcheck // exiting unlocks too
+	_ = os.Remove(f.socket())
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: f.socket()})
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	if err := os.Chmod(f.socket(), 0o600); err != nil {
+		return err
+	}
+	desktop, err := dextra.Open(ctx, dextra.Options{Desktop: desktops.User, StateFile: f.path("ids.json")})
+	if err != nil {
+		return refuseFirst(listener, err)
+	}
+	defer desktop.Close()
+	go f.sweepSiblings()
+
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	s := &server{files: f, desktop: desktop, started: time.Now(), stop: stop}
+	s.idle = time.AfterFunc(IdleLimit, s.retire)
+	var fronts sync.WaitGroup
+	fronts.Go(func() {
+		for {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			fronts.Go(func() { s.serve(ctx, conn) })
+		}
+	})
+	select {
+	case <-ctx.Done():
+	case <-desktop.Done():
+		stop()
+	}
+	listener.Close()
+	fronts.Wait()
+	if s.desktopEnded() {
+		return s.forget(key)
+	}
+	for _, c := range s.snapshot() {
+		c.Close()
+	}
+	return nil
+}
+
+// refuseFirst tells the front that started this daemon why it cannot run.
+func refuseFirst(listener *net.UnixListener, reason error) error {
+	_ = listener.SetDeadline(time.Now().Add(silenceLimit))
+	conn, err := listener.Accept()
+	if err != nil {
+		return reason
+	}
+	defer conn.Close()
+	_ = conn.SetDeadline(time.Now().Add(silenceLimit))
+	front := newStream(conn)
+	if _, err := front.receive(); err != nil {
+		return reason
+	}
+	return front.send(&message{Kind: kindWelcome, Error: fault.From(reason)})
+}
+
+func (s *server) desktopEnded() bool {
+	select {
+	case <-s.desktop.Done():
+		return true
+	default:
+		return false
+	}
+}
+
+// forget removes the daemon's files, unless the desktop is only hung: its window ids must then be kept.
+func (s *server) forget(key string) error {
+	if alive(context.Background(), os.Getenv("DISPLAY"), key) {
+		return nil
+	}
+	return os.RemoveAll(string(s.files))
+}
+
+func (s *server) snapshot() []*client {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.clients)
+}
+
+// isIdle reports whether stopping would lose nothing. A named client may hold input for a while after its last call.
+func (s *server) isIdle() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return !s.desktop.HoldsClipboard() && !slices.ContainsFunc(s.clients, func(c *client) bool { return c.fronts > 0 || c.Holding() })
+}
+
+// retire stops an idle daemon, and with it a private desktop that nobody asked for and that has nothing open.
+func (s *server) retire() {
+	if !s.isIdle() {
+		s.idle.Reset(IdleLimit)
+		return
+	}
+	defer s.stop()
+	ctx := context.Background()
+	looker := s.desktop.NewClient(dextra.ClientOptions{})
+	if info, ok := private.Lookup(looker.Status().Private); ok && info.Implicit {
+		if windows, err := looker.Windows(ctx); err == nil && len(windows) == 0 {
+			_ = private.Stop(ctx, info.Name)
+		}
+	}
+}
+
+func (s *server) status() *Status {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	status := &Status{
+		Protocol: protocol, Build: version.Build(), PID: os.Getpid(), Started: s.started, Socket: s.files.socket(),
+		Clients: []string{}, Clipboard: s.desktop.HoldsClipboard(),
+	}
+	for _, c := range s.clients {
+		status.Clients = append(status.Clients, c.Label)
+	}
+	return status
+}
+
+// join returns the client for a front. memory is what the front kept, for a daemon that does not know the client yet.
+func (s *server) join(id Identity, memory []byte) (*client, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.IndexFunc(s.clients, func(c *client) bool { return id.Name != "" && c.Name == id.Name }); i >= 0 {
+		c := s.clients[i]
+		c.Label = id.Label
+		c.Configure(id.Options)
+		c.fronts++
+		return c, nil
+	}
+	c := &client{Client: s.desktop.NewClient(id.Options), Identity: id, fronts: 1}
+	if memory != nil {
+		if err := c.UnmarshalBinary(memory); err != nil {
+			return nil, err
+		}
+	}
+	s.clients = append(s.clients, c)
+	return c, nil
+}
+
+// leave ends a client with its connection, or a named one after IdleLimit.
+func (s *server) leave(c *client) {
+	s.mu.Lock()
+	c.fronts--
+	s.idle.Reset(IdleLimit)
+	if c.expiry != nil {
+		c.expiry.Reset(IdleLimit)
+	} else if c.Name != "" {
+		c.expiry = time.AfterFunc(IdleLimit, func() { s.drop(c) })
+	}
+	s.mu.Unlock()
+	if c.Name == "" {
+		s.drop(c)
+	}
+}
+
+func (s *server) drop(c *client) {
+	s.mu.Lock()
+	unused := c.fronts == 0
+	if unused {
+		s.clients = slices.DeleteFunc(s.clients, func(other *client) bool { return other == c })
+	}
+	s.mu.Unlock()
+	if unused {
+		c.Close()
+	}
+}

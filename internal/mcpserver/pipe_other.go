@@ -1,0 +1,7 @@
+//go:build !linux
+
+package mcpserver
+
+import "io"
+
+func widenPipe(io.Writer) {}

@@ -1,0 +1,132 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/dextra-mcp/dextra"
+)
+
+type screenshotArgs struct {
+	Target     string `arg:"target,positional" help:"A window (id, app or part of its title), a display id, or all for a labelled overview. Default: the active display"`
+	Format     string `arg:"format" enum:"auto png jpeg" default:"auto"`
+	MaxWidth   int    `arg:"max_width,positive" help:"Widest picture wanted, in pixels"`
+	Frames     int    `arg:"frames,positive" default:"1" help:"Up to 8, to see motion"`
+	IntervalMS int    `arg:"interval_ms,positive" help:"Time between frames. Default 500"`
+	Save       bool   `arg:"save" help:"Also keep a full-size PNG and give its path"`
+}
+
+func screenshotTool() *Tool {
+	return define(Tool{
+		Name: "screenshot", ReadOnly: true, Ordered: true,
+		Description: "See a display, or one window even if it is covered. From then on x,y in other tools are pixels of this picture (not after all or several frames).",
+	}, func(a screenshotArgs) (*Call, error) {
+		r := dextra.Screenshot{Target: a.Target, Format: dextra.Format(a.Format), MaxWidth: a.MaxWidth, Frames: a.Frames, Interval: ms(a.IntervalMS), Save: a.Save}
+		return screenshotCall(&r), r.Validate()
+	})
+}
+
+func screenshotCall(r *dextra.Screenshot) *Call {
+	return &Call{
+		maxBytes: &r.MaxBytes, pictures: max(1, r.Frames), setsFrame: true,
+		Run: func(ctx context.Context, c *dextra.Client) (*Reply, error) {
+			sight, err := c.Screenshot(ctx, *r)
+			if err != nil {
+				return nil, err
+			}
+			return &Reply{Text: describeSight(sight), Images: sight.Pictures, Data: sight}, nil
+		},
+	}
+}
+
+func describeSight(s *dextra.Sight) string {
+	p := s.Pictures[0]
+	subject, stale := p.Source, ""
+	if s.Window != nil {
+		subject = s.Window.String()
+	} else if p.Source == dextra.AllDisplays {
+		subject = "all displays"
+	}
+	for _, frame := range s.Pictures {
+		stale = cmp.Or(stale, staleNote(frame))
+	}
+	text := []string{fmt.Sprintf("Picture of %s, %dx%d.%s", subject, p.Width, p.Height, stale)}
+	if len(s.Times) > 0 {
+		text = append(text, fmt.Sprintf("%d frames, at %s ms.", len(s.Times), strings.ReplaceAll(strings.Trim(fmt.Sprint(s.Times), "[]"), " ", ", ")))
+	}
+	if !s.SetsFrame {
+		text = append(text, "x,y do not refer to this; take a single picture to act on.")
+	}
+	if s.Window == nil && (len(s.Displays) > 1 || p.Source == dextra.AllDisplays) {
+		text = append(text, lines(s.Displays)...)
+	}
+	for _, path := range s.Saved {
+		text = append(text, "Saved at full size: "+path)
+	}
+	return strings.Join(text, "\n")
+}
+
+type zoomArgs struct {
+	X      int `arg:"x,required" help:"Left edge, in the last picture"`
+	Y      int `arg:"y,required" help:"Top edge"`
+	Width  int `arg:"width,required"`
+	Height int `arg:"height,required"`
+}
+
+func zoomTool() *Tool {
+	return define(Tool{
+		Name: "zoom", ReadOnly: true, Ordered: true,
+		Description: "See a region of the last picture afresh, at the display's full resolution. x,y in other tools still refer to the last picture, not to this one.",
+	}, func(a zoomArgs) (*Call, error) {
+		r := dextra.Zoom{Region: dextra.Rect(a)}
+		return &Call{
+			maxBytes: &r.MaxBytes, pictures: 1, spots: []dextra.Spot{dextra.At(a.X, a.Y)},
+			Run: func(ctx context.Context, c *dextra.Client) (*Reply, error) {
+				sight, err := c.Zoom(ctx, r)
+				if err != nil {
+					return nil, err
+				}
+				p := sight.Pictures[0]
+				text := fmt.Sprintf("Zoom of @%d,%d,%d,%d in %s, %dx%d.%s x,y still refer to the earlier picture.", a.X, a.Y, a.Width, a.Height, p.Source, p.Width, p.Height, staleNote(p))
+				return &Reply{Text: text, Images: sight.Pictures, Data: sight}, nil
+			},
+		}, r.Validate()
+	})
+}
+
+type waitArgs struct {
+	Until     string `arg:"until,positional" enum:"changed still"`
+	Target    string `arg:"target" help:"A window or a display id. Default: the window last used, else the active one"`
+	Region    string `arg:"region" join:"," help:"Only this part of the last picture: \"x,y,width,height\""`
+	MS        *int   `arg:"ms" help:"Alone: a pause. With still: how long nothing may change (default 500)"`
+	TimeoutMS int    `arg:"timeout_ms,positive" default:"10000"`
+}
+
+func waitTool() *Tool {
+	return define(Tool{
+		Name: "wait", ReadOnly: true,
+		Description: "Wait until a window has changed or is still, and return the moment it holds. Actions already wait for the app to settle, so use this only for slow work.",
+	}, func(a waitArgs) (*Call, error) {
+		if a.Until == "" && a.MS == nil {
+			return nil, invalid("wait needs until=changed, until=still, or ms for a pause.")
+		}
+		r := dextra.Wait{Until: dextra.Until(a.Until), Target: a.Target, Duration: ms(*cmp.Or(a.MS, new(0))), Timeout: ms(a.TimeoutMS)}
+		// Some clients fill in every default.
+		if a.Until == "" && a.TimeoutMS == 10000 {
+			r.Timeout = 0
+		}
+		if a.Region != "" {
+			n, err := parseInts("region", a.Region, "x,y,width,height")
+			if err != nil {
+				return nil, err
+			}
+			r.Region = &dextra.Rect{X: n[0], Y: n[1], Width: n[2], Height: n[3]}
+		}
+		return &Call{Run: func(ctx context.Context, c *dextra.Client) (*Reply, error) { return resultReply(c.Wait(ctx, r)) }}, r.Validate()
+	})
+}
+
+func ms(count int) time.Duration { return time.Duration(count) * time.Millisecond }
