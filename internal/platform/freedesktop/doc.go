@@ -1,0 +1,3 @@
+// Package freedesktop finds, identifies and starts apps on Linux, by the
+// Desktop Entry and MIME Applications specifications.
+package freedesktop
