@@ -221,7 +221,7 @@ func (t *settler) explainSilence(r *Result, now time.Time) {
 	case slices.ContainsFunc(j.Moving, t.mine):
 		r.note("Only what was already moving has changed. Look before you repeat this.")
 	default:
-		if r.Effect = Unchanged; len(j.Elsewhere) > 0 {
+		if r.Effect = Unchanged; !motion.IsSmall(j.Elsewhere.Bounds()) {
 			r.note("Something changed outside the target.")
 		}
 	}

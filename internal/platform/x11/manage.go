@@ -108,8 +108,15 @@ func (p placement) clientRectFor(bounds image.Rectangle) (x, y, width, height ui
 func (w *windows) SetBounds(ctx context.Context, handle platform.Handle, bounds image.Rectangle) error {
 	return w.arrange(ctx, handle, func(place placement) error {
 		const allFourValues = 0xf << 8
+		const gravityField = 17 // of WM_NORMAL_HINTS
 		x, y, width, height := place.clientRectFor(bounds)
-		return w.ask(place.client, w.atom.MoveResize, xproto.GravityStatic|allFourValues|fromPager<<12, x, y, width, height)
+		gravity := uint32(xproto.GravityStatic)
+		// Openbox keeps the position as given, and later reads it by the window's own gravity.
+		if hints := w.property(place.client, xproto.AtomWmNormalHints).words(); len(hints) <= gravityField || hints[gravityField] != gravity {
+			decoration := place.Content.Min.Sub(place.Bounds.Min)
+			gravity, x, y = xproto.GravityNorthWest, x-uint32(decoration.X), y-uint32(decoration.Y)
+		}
+		return w.ask(place.client, w.atom.MoveResize, gravity|allFourValues|fromPager<<12, x, y, width, height)
 	}, func(place placement) error { return w.setBoundsBare(place, bounds) })
 }
 
