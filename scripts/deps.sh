@@ -1,0 +1,123 @@
+#!/bin/sh
+# Installs the OS packages that a group needs, and prints nothing if all are there.
+set -eu
+
+usage() {
+	cat <<'EOF'
+Usage: scripts/deps.sh [--dry-run] GROUP...
+
+  demo       a headless desktop and an editor
+  test       demo, and what the tests drive
+  bench      test, and what the benchmarks drive
+  --dry-run  print what would be installed, and install nothing
+EOF
+}
+
+# A probe lists commands or file patterns, any one of which will do.
+table() {
+	cat <<'EOF'
+group apt                dnf                   pacman                        probe
+demo  xvfb               xorg-x11-server-Xvfb  xorg-server-xvfb              Xvfb
+demo  openbox            openbox               openbox                       openbox
+demo  dbus               dbus-daemon           dbus                          dbus-daemon
+demo  at-spi2-core       at-spi2-core          at-spi2-core                  /usr/share/dbus-1/services/org.a11y.Bus.service
+demo  fonts-dejavu-core  dejavu-sans-fonts     ttf-dejavu                    /usr/share/fonts/*/DejaVuSans.ttf /usr/share/fonts/*/*/DejaVuSans.ttf
+demo  mousepad           mousepad              mousepad                      mousepad
+demo  x11-xkb-utils      setxkbmap             xorg-setxkbmap                setxkbmap
+demo  x11-xkb-utils      xkbcomp               xorg-xkbcomp                  xkbcomp
+demo  xkb-data           xkeyboard-config      xkeyboard-config              /usr/share/X11/xkb/rules/evdev
+demo  libglib2.0-bin     glib2                 glib2                         gio
+demo  shared-mime-info   shared-mime-info      shared-mime-info              /usr/share/mime/mime.cache
+test  xterm              xterm                 xterm                         xterm
+test  xclip              xclip                 xclip                         xclip
+test  x11-xserver-utils  xrandr                xorg-xrandr                   xrandr
+test  x11-utils          xprop                 xorg-xprop                    xprop
+test  python3            python3               python                        /usr/bin/python3
+test  python3-gi         python3-gobject-base  python-gobject                /usr/lib*/python3*/*-packages/gi/_gi.*so
+test  gir1.2-gtk-3.0     gtk3                  gtk3                          /usr/lib*/girepository-1.0/Gtk-3.0.typelib /usr/lib/*/girepository-1.0/Gtk-3.0.typelib
+test  gir1.2-freedesktop gobject-introspection gobject-introspection-runtime /usr/lib*/girepository-1.0/xlib-2.0.typelib /usr/lib/*/girepository-1.0/xlib-2.0.typelib
+test  chromium           chromium              chromium                      chromium chromium-browser google-chrome
+bench gtk-3-examples     gtk3-devel            gtk3-demos                    gtk3-widget-factory
+bench libreoffice-calc   libreoffice-calc      libreoffice-fresh             /usr/lib*/libreoffice/program/libsclo.so /opt/libreoffice*/program/libsclo.so
+bench libreoffice-gtk3   libreoffice-gtk3      libreoffice-fresh             /usr/lib*/libreoffice/program/libvclplug_gtk3lo.so /opt/libreoffice*/program/libvclplug_gtk3lo.so
+bench nodejs             nodejs                nodejs                        node
+bench npm                npm                   npm                           npm
+EOF
+}
+
+fail() {
+	echo "deps.sh: $*" >&2
+	exit 1
+}
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+is_present() {
+	for candidate in $1; do
+		case $candidate in
+		/*) [ -e "$candidate" ] && return 0 ;;
+		*) has "$candidate" && return 0 ;;
+		esac
+	done
+	return 1
+}
+
+# Prints the missing packages of $groups once each, under the names that $manager knows.
+missing_packages() {
+	table | {
+		missing=
+		while read -r group apt dnf pacman probe; do
+			case " $groups " in *" $group "*) ;; *) continue ;; esac
+			is_present "$probe" && continue
+			case $manager in
+			dnf) package=$dnf ;;
+			pacman) package=$pacman ;;
+			*) package=$apt ;;
+			esac
+			case " $missing " in *" $package "*) ;; *) missing="${missing:+$missing }$package" ;; esac
+		done
+		echo "$missing"
+	}
+}
+
+dry_run=false
+groups=
+for argument; do
+	case $argument in
+	--dry-run) dry_run=true ;;
+	demo) groups="$groups demo" ;;
+	test) groups="$groups demo test" ;;
+	bench) groups="$groups demo test bench" ;;
+	-h | --help) usage && exit 0 ;;
+	*) echo "deps.sh: \"$argument\" is not a group or an option." >&2 && usage >&2 && exit 2 ;;
+	esac
+done
+[ -n "$groups" ] || { usage >&2 && exit 2; }
+
+manager=
+for known in apt-get dnf pacman; do
+	if has $known; then manager=$known && break; fi
+done
+
+packages=$(missing_packages)
+[ -n "$packages" ] || exit 0
+echo "Missing packages: $packages"
+[ -n "$manager" ] || fail "found none of apt-get, dnf and pacman. Install your system's versions of these Debian packages, then try again."
+
+root=false
+[ "$(id -u)" -ne 0 ] || root=true
+sudo=
+if ! $root && has sudo; then sudo="sudo "; fi
+case $manager in
+apt-get) install="${sudo}apt-get update && ${sudo}env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $packages" ;;
+dnf) install="${sudo}dnf install -y --setopt=install_weak_deps=False $packages" ;;
+# No -y: Arch does not support refreshing the package lists without upgrading the whole system.
+pacman) install="${sudo}pacman -S --needed --noconfirm $packages" ;;
+esac
+echo "Install command: $install"
+
+if $dry_run; then exit 0; fi
+$root || [ -n "$sudo" ] || fail "installing needs root, and sudo is not installed. Run that command as root, then try again."
+eval "$install" || fail "the install command failed. Correct what it reported, then try again."
+packages=$(missing_packages)
+[ -z "$packages" ] || fail "still missing after the install: $packages. Install them another way, then try again."
