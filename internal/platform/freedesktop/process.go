@@ -112,8 +112,7 @@ func (p *process) idReused() bool {
 
 // Terminate sends SIGTERM or, with force, SIGKILL. A process that is already gone is no error.
 func (a *Apps) Terminate(pid int, force bool) error {
-	// To the kernel, ids below 1 mean groups of processes, and it would cut a larger id down to 32 bits.
-	if pid <= 1 || pid > math.MaxInt32 || pid == os.Getpid() {
+	if !mayEnd(pid) {
 		return fault.New(fault.InvalidArgument, "process %d is not an app that Dextra may end. Close the app's windows instead.", pid)
 	}
 	signal := syscall.SIGTERM
@@ -131,3 +130,7 @@ func (a *Apps) Running(pid int) bool {
 	stat, ok := readStat(pid)
 	return ok && !stat.zombie
 }
+
+// mayEnd rules out init and this process. It also rules out what the kernel takes for a group
+// of processes: an id below 1, or one that becomes so when it is cut down to 32 bits.
+func mayEnd(pid int) bool { return pid > 1 && pid <= math.MaxInt32 && pid != os.Getpid() }
