@@ -135,7 +135,11 @@ func (c *Client) carryOut(ctx context.Context, s *scene, st *step, a Action) (*R
 	d := c.desktop
 	r := &Result{Action: st.summary, Effect: Sent, Notes: st.notes}
 	if st.aim != nil && !st.unasked {
-		if _, err := d.platform.Windows.Drain(ctx, st.aim.native.Handle, readyLimit); fault.Is(err, NotResponding) {
+		limit := readyLimit
+		if d.backlog {
+			limit, d.backlog = readLimit, false
+		}
+		if _, err := d.platform.Windows.Drain(ctx, st.aim.native.Handle, limit); fault.Is(err, NotResponding) {
 			return nil, fault.Append(err, "Nothing was sent to %s. Wait, or end it with app op=quit force=true.", st.aim.name())
 		} else if err != nil {
 			return nil, err

@@ -78,12 +78,11 @@ func (c *Client) leave(ctx context.Context, before, after *scene, st *step, sett
 	if settling == nil {
 		last.scene = before // nothing has been reported
 	} else {
-		c.desktop.restless = settling.judge.Moving
-		c.desktop.takeHistory(ctx)
-		if (r.Effect == Unchanged || r.Effect == Sent) && st.aim != nil && st.aim.Active && len(r.Changes) == 0 && settling.screen != nil {
+		if (r.Effect == Unchanged || r.Effect == Sent) && st.aim != nil && st.aim.Active && len(r.Changes) == 0 {
 			last.pixels = settling.screen.Copy(st.aim.native.Content)
-			last.judge = motion.Judge{Pointer: settling.judge.Pointer, Restless: settling.judge.Restless, Looks: settling.judge.Looks}
+			last.judge = motion.Judge{Pointer: settling.judge.Pointer, Restless: slices.Concat(settling.judge.Restless, settling.judge.Moving), Looks: slices.Clone(settling.judge.Looks)}
 		}
+		c.keepHistory(ctx, settling)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -3,12 +3,12 @@ package dextra
 import (
 	"cmp"
 	"context"
+	"image"
 	"os"
 	"sync"
 	"time"
 
 	"github.com/dextra-mcp/dextra/internal/desktops"
-	"github.com/dextra-mcp/dextra/internal/motion"
 	"github.com/dextra-mcp/dextra/internal/platform"
 	"github.com/dextra-mcp/dextra/internal/private"
 	"github.com/dextra-mcp/dextra/internal/session"
@@ -37,9 +37,9 @@ type Desktop struct {
 	// turn is held by whoever sends input, and guards the fields below it.
 	turn     chan struct{}
 	loan     *loan
-	history  platform.Watch // what has been drawn since the last action
-	restless motion.Places  // what was still moving at the end of the last action
-	released time.Time      // when a key or button last came up
+	history  *history
+	released time.Time // when a key or button last came up
+	backlog  bool      // an app may still be reading text that was sent without waiting
 }
 
 // Open connects to a desktop, and first undoes whatever a killed Dextra process left held there.
@@ -70,6 +70,12 @@ func Open(ctx context.Context, options Options) (*Desktop, error) {
 	}
 	d := &Desktop{platform: p, session: found, ids: loadWindowIDs(options.StateFile), turn: make(chan struct{}, 1)}
 	d.close = sync.OnceValue(func() error {
+		select {
+		case d.turn <- struct{}{}:
+			d.takeHistory(image.Rectangle{})
+			<-d.turn
+		default: // the action that is running fails now, and keeps none
+		}
 		p.Close()
 		return coded(stop())
 	})

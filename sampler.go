@@ -16,10 +16,10 @@ type sampler struct {
 	unsubscribe    func()
 }
 
-func (d *Desktop) newSampler() *sampler {
-	p := &sampler{desktop: d, wake: make(chan struct{}, 1)}
-	p.unsubscribe = d.platform.Windows.Subscribe(p.wake)
-	return p
+func (d *Desktop) newSampler() *sampler { return d.samplerOn(make(chan struct{}, 1)) }
+
+func (d *Desktop) samplerOn(wake chan struct{}) *sampler {
+	return &sampler{desktop: d, wake: wake, unsubscribe: d.platform.Windows.Subscribe(wake)}
 }
 
 func (p *sampler) observeScreen(ctx context.Context, area image.Rectangle) (err error) {

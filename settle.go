@@ -18,7 +18,7 @@ const (
 	// paintGap is the rest that counts after a window has come or gone: apps paint it some frames later.
 	paintGap = 80 * time.Millisecond
 	// calmGap and calmLimit are how long the app must rest, and may take to, before input is sent.
-	calmGap   = 40 * time.Millisecond
+	calmGap   = 35 * time.Millisecond
 	calmLimit = 300 * time.Millisecond
 )
 
@@ -27,86 +27,58 @@ type settler struct {
 	*sampler
 	aim   *Window
 	scene *scene
+	area  image.Rectangle // of the screen that is followed
 	judge motion.Judge
+	moved time.Time // when a restless place was last seen to change
 	// patient waits out answerWait unless a window comes or goes: GTK shows a button pressed for 250 ms before it acts.
 	patient bool
 }
 
-// takeHistory returns what has been drawn since it was last called, and false if that is not known.
-func (d *Desktop) takeHistory(ctx context.Context) ([]image.Rectangle, bool) {
-	if d.history == nil {
-		d.history, _ = d.platform.Screen.Watch(ctx, nil, nil)
-		return nil, false
-	}
-	drawn, err := d.history.Take(ctx)
-	return drawn, err == nil
-}
-
 func (d *Desktop) startSettling(ctx context.Context, s *scene, st *step) (*settler, error) {
-	t := &settler{sampler: d.newSampler(), scene: s, patient: st.activates}
-	if st.aim != nil && st.aim.App != shellApp {
+	t := &settler{scene: s, patient: st.activates}
+	// Windows are arranged across displays, and uncover other apps.
+	if st.aim != nil && st.aim.App != shellApp && st.confirm == nil {
 		t.aim = s.byID(st.aim.ID)
 	}
-	if err := t.start(ctx, st); err != nil {
+	t.area = s.displaysUnder(t.aim)
+	h := d.takeHistory(t.area)
+	if h == nil {
+		t.sampler = d.newSampler()
+	} else {
+		t.sampler = d.samplerOn(h.wake)
+		t.screen = h.screen
+	}
+	if err := t.start(ctx, st, h); err != nil {
 		t.close()
 		return nil, err
 	}
 	return t, nil
 }
 
-func (t *settler) start(ctx context.Context, st *step) error {
+func (t *settler) start(ctx context.Context, st *step, h *history) error {
 	d := t.desktop
-	if st.confirm != nil {
-		t.aim = nil // windows are arranged across displays, and uncover other apps
-		return t.observeScreen(ctx, t.scene.displaysUnder(nil))
+	if h == nil {
+		if err := t.observeScreen(ctx, t.area); err != nil {
+			return err
+		}
 	}
-	if err := t.observeScreen(ctx, t.scene.displaysUnder(t.aim)); err != nil {
-		return err
+	if st.confirm != nil {
+		return nil
 	}
 	if t.aim != nil && t.aim.native.Showing && t.scene.partlyHidden(t.aim) {
 		if err := t.observeWindow(ctx, t.aim, t.aim.native.Content); err != nil && !windowChanged(err) {
 			return err
 		}
 	}
-	if len(st.points) > 0 {
+	// The control under the pointer changes its look as the pointer leaves, and for a while after a click.
+	if len(st.points) > 0 || h != nil && len(h.looks) > 0 && time.Since(d.released) < fadeTime {
 		at, _, err := d.platform.Pointer.State(ctx)
 		if err != nil {
 			return err
 		}
-		t.judge.Pointer = []image.Point{at, st.points[0]}
+		t.judge.Pointer = append(slices.Clone(st.points[:min(1, len(st.points))]), at)
 	}
-	return t.learnRestless(ctx)
-}
-
-// learnRestless finds what changes by itself, which must not pass for the app's answer. On a still
-// screen that takes no time; after a large redraw it lets the app come to rest.
-func (t *settler) learnRestless(ctx context.Context) error {
-	drawn, known := t.desktop.takeHistory(ctx)
-	var places motion.Places
-	for _, area := range drawn {
-		places = places.With(area)
-	}
-	stirring := !known
-	for _, area := range places {
-		switch {
-		case motion.IsSmall(area) || t.desktop.restless.Covers(area):
-			t.judge.Restless = t.judge.Restless.With(area)
-		case t.mine(area):
-			stirring = true
-		}
-	}
-	if !stirring {
-		return nil
-	}
-	var small motion.Places
-	moving, err := t.awaitRest(ctx, calmGap, calmLimit, func(change motion.Change) bool {
-		if change.Shape == motion.Solid && motion.IsSmall(change.Area) {
-			small = small.With(change.Area)
-		}
-		return isLarge(change) && t.mine(change.Area) && !t.judge.Restless.Covers(change.Area)
-	})
-	t.judge.Restless = slices.Concat(t.judge.Restless, small, moving)
-	return err
+	return t.learnRestless(ctx, h)
 }
 
 func (t *settler) mine(area image.Rectangle) bool {
@@ -122,7 +94,8 @@ func (t *settler) wait(ctx context.Context, r *Result) error {
 	start := time.Now()
 	busy, err := t.drain(ctx, t.aim)
 	// An app's time to answer starts when it has read the input.
-	giveUp := time.Now().Add(answerWait)
+	t.judge.Read = time.Now()
+	giveUp := t.judge.Read.Add(answerWait)
 	var windowsRest time.Time // zero until the windows have changed
 	for deadline := start; err == nil && !busy; {
 		if windowsRest, err = t.sample(ctx, deadline, windowsRest); err != nil {

@@ -15,8 +15,10 @@ import (
 )
 
 const (
-	// runLength is how many characters are sent before the app and the focus are checked again.
-	runLength = 64
+	// A run is the characters sent before the app and the focus are checked again. An app
+	// that takes longer than slowRun over one gets short ones, so that a cancel acts soon.
+	longRun, shortRun = 256, 32
+	slowRun           = 400 * time.Millisecond
 	// defaultTypeTimeout ends a call before MCP clients give up on it.
 	defaultTypeTimeout = 50 * time.Second
 )
@@ -97,9 +99,13 @@ func (t *typist) typeAll(ctx context.Context, text []rune, r Type) (sent int, er
 		text = append(text, '\n')
 	}
 	defer t.client.released()
-	for sent < len(text) && err == nil {
+	for runLength := longRun; sent < len(text) && err == nil; {
+		start := time.Now()
 		if err = t.checkFocus(ctx, false); err != nil {
 			break
+		}
+		if time.Since(start) > slowRun {
+			runLength = shortRun
 		}
 		// Return and Tab may move the focus, so a run ends with them.
 		run := text[sent:min(len(text), sent+runLength)]
@@ -111,8 +117,9 @@ func (t *typist) typeAll(ctx context.Context, text []rune, r Type) (sent int, er
 		sent += n
 	}
 	// What the last Return sets off is for settling to wait for.
-	if err == nil && sent > 0 && text[sent-1] != '\n' {
+	if err == nil && sent > 0 && text[sent-1] != '\n' && r.After != AfterNone {
 		_, err = t.drain(ctx)
 	}
+	t.client.desktop.backlog = r.After == AfterNone
 	return min(sent, length), err
 }

@@ -11,7 +11,7 @@ import (
 
 const (
 	// readLimit is how long an app may take over one run of keys.
-	readLimit = 10 * time.Second
+	readLimit = 20 * time.Second
 	// An app that cannot be asked has read its keys once it has drawn and then rested for mutedRest.
 	// One that draws nothing, as at a password prompt, or never rests, gets mutedLimit.
 	mutedRest  = 120 * time.Millisecond

@@ -2,7 +2,6 @@ package motion
 
 import (
 	"image"
-	"slices"
 
 	"github.com/dextra-mcp/dextra/internal/picture"
 	"github.com/dextra-mcp/dextra/internal/platform"
@@ -69,8 +68,16 @@ const mostPlaces = 64
 const placeMargin = 12
 
 // Covers reports whether an area lies within one of the places, or just beside it.
-func (p Places) Covers(area image.Rectangle) bool {
-	return slices.ContainsFunc(p, func(place image.Rectangle) bool { return area.In(place.Inset(-placeMargin)) })
+func (p Places) Covers(area image.Rectangle) bool { return !p.Covering(area).Empty() }
+
+// Covering returns the place that covers an area, or the empty one.
+func (p Places) Covering(area image.Rectangle) image.Rectangle {
+	for _, place := range p {
+		if area.In(place.Inset(-placeMargin)) {
+			return place
+		}
+	}
+	return image.Rectangle{}
 }
 
 // With returns the places with an area added, merged into one that it touches.

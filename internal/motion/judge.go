@@ -23,6 +23,11 @@ type Judge struct {
 	Pointer []image.Point
 	// Restless has the places that were changing before the action.
 	Restless Places
+	// Doubtful has small places that changed by themselves a while ago, as a clock does.
+	// A change there is an answer only if it comes promptly after Read.
+	Doubtful Places
+	// Read is when the app had read the input.
+	Read time.Time
 
 	// Answer has the places where the app has answered.
 	Answer Places
@@ -46,7 +51,7 @@ func (j *Judge) Add(changes []Change, mine func(image.Rectangle) bool, now time.
 		switch {
 		case change.Shape == Caret:
 			j.carets = j.carets.With(area)
-		case j.Restless.Covers(area):
+		case j.Restless.Covers(area), j.Doubtful.Covers(area) && now.Sub(j.Read) > animationGap:
 			j.Moving = j.Moving.With(area)
 			if !IsSmall(area) {
 				j.lastLarge = now

@@ -1,0 +1,102 @@
+//go:build linux
+
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"math/rand/v2"
+	"time"
+
+	"github.com/dextra-mcp/dextra/internal/testbed"
+)
+
+// row is one thing to time. prepare changes the screen, so that no answer can come from a cache.
+type row struct {
+	name    string
+	target  float64 // the ratio to cua to reach
+	prepare func(run int) error
+	call    func(d driver, run int) (took time.Duration, right bool, err error)
+}
+
+// time returns the median, and how many answers were wrong. The first call warms up and does not count.
+func (r row) time(s *stage, d driver, runs int) (time.Duration, int, error) {
+	if _, _, err := d.screenshot(false); err != nil {
+		return 0, 0, err
+	}
+	var times []time.Duration
+	wrong := 0
+	for run := range runs + 1 {
+		if err := r.prepare(run); err != nil {
+			return 0, 0, err
+		}
+		// Apps finish drawing, and their transitions end, outside the timed call.
+		time.Sleep(300 * time.Millisecond)
+		took, right, err := r.call(d, run)
+		if err != nil {
+			return 0, 0, err
+		}
+		if run > 0 {
+			if times = append(times, took); !right {
+				wrong++
+			}
+		}
+	}
+	return median(times), wrong, s.fixture.Eval("None", nil)
+}
+
+func rows(s *stage) []row {
+	flip := func(int) error { return s.fixture.Eval("flip()", nil) }
+	checked := func(picture image.Image, took time.Duration, err error) (time.Duration, bool, error) {
+		if err != nil {
+			return 0, false, err
+		}
+		right, err := s.lampShows(picture)
+		return took, right, err
+	}
+	look := func(window bool) func(driver, int) (time.Duration, bool, error) {
+		return func(d driver, _ int) (time.Duration, bool, error) { return checked(d.screenshot(window)) }
+	}
+	focus := func(expression string) func(int) error {
+		return func(int) error {
+			_, err := s.run("window", "focus", "--target", "fixture")
+			return cmp.Or(err, s.fixture.Eval(expression, nil))
+		}
+	}
+	typing := func(alphabet []rune, count int, settle bool) func(driver, int) (time.Duration, bool, error) {
+		return func(d driver, run int) (time.Duration, bool, error) {
+			random, text := rand.New(rand.NewPCG(7, uint64(run))), make([]rune, count)
+			for i := range text {
+				text[i] = alphabet[random.IntN(len(alphabet))]
+			}
+			took, err := d.typeText(string(text), settle)
+			var arrived string
+			return took, cmp.Or(err, s.fixture.Eval("notes()", &arrived)) == nil && arrived == string(text), err
+		}
+	}
+	plain := []rune("abcdefghijklmnopqrstuvwxyz      ABCDEFGH0123456789.,!?")
+	emptyNotes := focus("text.get_buffer().set_text(''), text.grab_focus()")
+	return []row{
+		{"Screenshot, whole screen changed", 15, func(run int) error {
+			_, err := s.run("window", "switch_workspace", "--workspace", fmt.Sprint(run%2))
+			return cmp.Or(err, flip(run))
+		}, look(false)},
+		{"Screenshot, small change", 30, flip, look(false)},
+		{"Screenshot of a window", 4, func(run int) error {
+			return s.fixture.Eval(fmt.Sprintf("flip(), text.get_buffer().set_text('line %d, ' * 40), paint(canvas, '#2040%02x')", run, 0x80+run%2*0x40), nil)
+		}, look(true)},
+		{"Pixel step: click, settle, picture", 4, focus("log.clear()"), func(d driver, _ int) (time.Duration, bool, error) {
+			button, err := s.fixture.Where("flip")
+			if err != nil {
+				return 0, false, err
+			}
+			took, right, err := checked(d.step(testbed.Middle(button)))
+			var clicks int
+			return took, cmp.Or(err, s.fixture.Eval("len(log)", &clicks)) == nil && right && clicks == 1, err
+		}},
+		{"Type 200 characters", 55, emptyNotes, typing(plain, 200, false)},
+		{"Type 200 characters, and settle", 0, emptyNotes, typing(plain, 200, true)},
+		{"Type 40 characters, not on the layout", 0, emptyNotes, typing([]rune("αβγδεζηθαбвгдежзиклмнéñü日本語の文字列"), 40, false)},
+	}
+}

@@ -1,0 +1,61 @@
+package config
+
+import (
+	"bytes"
+	"image"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/dextra-mcp/dextra/internal/fault"
+)
+
+func load(t *testing.T, text string) (Config, error) {
+	file := filepath.Join(t.TempDir(), "config.toml")
+	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return Load(file, func(string) (string, bool) { return "", false }, func(string) string { return "" })
+}
+
+func TestFilesAsPeopleSaveThemReadAlike(t *testing.T) {
+	const clean = "tools = \"desktop\"\naccess = \"all\"\nlabel = \"Büro\"\npicture = \"800x600\"\nread_only = true\n"
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	want := Config{Access: "all", Desktop: "auto", Label: "Büro", Picture: image.Pt(800, 600), ReadOnly: true}
+	for _, text := range []string{
+		clean, wide, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"# mine\ntools = [\"desktop\"]\naccess = 'ALL '\nlabel = \"Büro\"\npicture = \"800 × 600\"\nread-only = \"yes\"",
+	} {
+		if got, err := load(t, text); err != nil || got != want {
+			t.Errorf("%q gives %+v, %v", text, got, err)
+		}
+	}
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"readonly = true":                     `"readonly" is unknown`,
+		"\n\naccess = all":                    "line 3",
+		"access = \"some\"":                   "ask or all",
+		"picture = \"10x10\"":                 "picture in",
+		"read_only = true\nread-only = false": "twice",
+		"tools = \"system\"":                  `no set "system"`,
+		"[desktop]\nsize = 1":                 "table",
+	} {
+		if _, err := load(t, text); !fault.Is(err, fault.InvalidArgument) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v, want %q", text, err, want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add([]byte("picture = \"800x600\"\ntools = [\"desktop\"]"))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		if values, err := parse(bytes.NewReader(text)); err == nil && len(values) > len(Settings()) {
+			t.Fatalf("%q gives %v", text, values)
+		}
+	})
+}
