@@ -70,13 +70,16 @@ func (t *settler) start(ctx context.Context, st *step, h *history) error {
 			return err
 		}
 	}
-	// The control under the pointer changes its look as the pointer leaves, and for a while after a click.
-	if len(st.points) > 0 || h != nil && len(h.looks) > 0 && time.Since(d.released) < fadeTime {
+	if h != nil && time.Since(d.released) < fadeTime {
+		t.judge.Fading = h.looks
+	}
+	// The control that the pointer leaves changes its look too.
+	if len(st.points) > 0 {
 		at, _, err := d.platform.Pointer.State(ctx)
 		if err != nil {
 			return err
 		}
-		t.judge.Pointer = append(slices.Clone(st.points[:min(1, len(st.points))]), at)
+		t.judge.Pointer = []image.Point{st.points[0], at}
 	}
 	return t.learnRestless(ctx, h)
 }

@@ -23,6 +23,7 @@ const (
 	caretHeight   = 80
 	leastRingSide = 16
 	spinnerSide   = 100
+	edgeHeight    = 8
 	controlWidth  = 640
 	controlHeight = 130
 )
@@ -55,7 +56,12 @@ func IsSmall(area image.Rectangle) bool { return area.Dx()*area.Dy() <= spinnerS
 
 // IsControlAt reports whether an area could be the look of a control under a point.
 func IsControlAt(area image.Rectangle, p image.Point) bool {
-	return p.In(area.Inset(-2)) && area.Dx() <= controlWidth && area.Dy() <= controlHeight
+	reach := 2
+	// A fade may alter no more than the control's edge in one frame.
+	if area.Dy() <= edgeHeight && area.Dx() > 4*edgeHeight {
+		reach = controlHeight / 4
+	}
+	return p.In(area.Inset(-reach)) && area.Dx() <= controlWidth && area.Dy() <= controlHeight
 }
 
 // Places is a set of areas.

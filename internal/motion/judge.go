@@ -23,6 +23,8 @@ type Judge struct {
 	Pointer []image.Point
 	// Restless has the places that were changing before the action.
 	Restless Places
+	// Fading has the looks that the last action changed, which may not have come to rest.
+	Fading Places
 	// Doubtful has small places that changed by themselves a while ago, as a clock does.
 	// A change there is an answer only if it comes promptly after Read.
 	Doubtful Places
@@ -58,7 +60,8 @@ func (j *Judge) Add(changes []Change, mine func(image.Rectangle) bool, now time.
 			}
 		case !mine(area):
 			j.Elsewhere = j.Elsewhere.With(area)
-		case change.Shape == Ring, slices.ContainsFunc(j.Pointer, func(p image.Point) bool { return IsControlAt(area, p) }), j.Looks.Covers(area):
+		case change.Shape == Ring, j.Looks.Covers(area), j.Fading.Covers(area),
+			slices.ContainsFunc(j.Pointer, func(p image.Point) bool { return IsControlAt(area, p) }):
 			j.Looks = j.Looks.With(area)
 		case IsSmall(area) && j.Answer.Covers(area):
 			// A spinner that the action started must not hold up the reply.
