@@ -1,16 +1,21 @@
 package dextra
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"slices"
 
 	"github.com/dextra-mcp/dextra/internal/fault"
+	"github.com/dextra-mcp/dextra/internal/tree"
 )
 
 // aimPointer plans pointer input at spots. The first decides which window gets it.
-func (c *Client) aimPointer(ctx context.Context, s *scene, target string, spots ...Spot) (*step, error) {
-	st := &step{focus: true}
+func (c *Client) aimPointer(ctx context.Context, s *scene, a Action, spots ...Spot) (*step, error) {
+	if slices.ContainsFunc(spots, func(spot Spot) bool { return spot.element != "" }) {
+		return c.aimElements(ctx, s, a, spots)
+	}
+	st, target := &step{focus: true}, a.Target
 	var (
 		v     view
 		named *Window
@@ -68,6 +73,59 @@ func (c *Client) aimPointer(ctx context.Context, s *scene, target string, spots 
 	return st, nil
 }
 
+// aimElements is aimPointer for spots of which some are elements. Those after the first may be in other windows.
+func (c *Client) aimElements(ctx context.Context, s *scene, a Action, spots []Spot) (*step, error) {
+	found := make([]*located, len(spots))
+	for i, spot := range spots {
+		if spot.element == "" {
+			continue
+		}
+		what := search{target: a.Target, element: spot.element}
+		if i > 0 && tree.Parse(spot.element).Ref != "" {
+			what.target = ""
+		} else if found[0] != nil && fold(a.Target) == "" {
+			what.target = found[0].window.ID
+		}
+		var err error
+		if found[i], err = c.locate(ctx, s, what); err == nil {
+			err = reachable(s, found[i])
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	var whole *step
+	for i, spot := range spots {
+		var (
+			st  *step
+			err error
+		)
+		if found[i] != nil {
+			st, err = c.aimAt(ctx, s, found[i], a)
+		} else {
+			st, err = c.aimPointer(ctx, s, a, spot)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if whole == nil {
+			whole = st
+			continue
+		}
+		if found[i] != nil && whole.aim != nil && s.host(st.aim) != s.host(whole.aim) && (s.topAt(st.points[0]) != st.aim || st.points[0].In(whole.aim.native.Bounds)) {
+			return nil, fault.New(Covered, "%v would be covered during the drag, so nothing was sent. Put the two windows side by side.", found[i])
+		}
+		whole.points = append(whole.points, st.points...)
+	}
+	// Bringing a later spot into view may have scrolled the first away.
+	if first := found[0]; first != nil && len(spots) > 1 {
+		if area, err := c.desktop.visibleArea(ctx, s, first); err != nil || !whole.points[0].In(area) {
+			return nil, cmp.Or(err, fault.New(OutOfBounds, "%v and the end of the drag are not in view together, so nothing was sent. Use pointer down, scroll and pointer up.", first))
+		}
+	}
+	return whole, nil
+}
+
 // aimKeys plans keyboard input. Keys for the active window are direct.
 func (c *Client) aimKeys(s *scene, target string) (*step, error) {
 	w, err := c.target(s, target)
@@ -89,7 +147,15 @@ func errBlocked(w, dialog *Window) error {
 
 // describe words a step for the first line of its reply.
 func (st *step) describe(what string) {
-	if st.summary = what; st.aim != nil {
+	if st.summary = what; st.aim != nil && st.element == nil {
 		st.summary += " in " + st.aim.name()
 	}
+}
+
+// spot words the first spot of a step.
+func (st *step) spot(at Spot) string {
+	if st.element != nil {
+		return st.element.String()
+	}
+	return at.String()
 }

@@ -72,7 +72,7 @@ func (c *Client) App(ctx context.Context, r App) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		st := &step{summary: fmt.Sprintf("app %s %s", op, app.label()), direct: true, unasked: true}
+		st := &step{summary: fmt.Sprintf("app %s %s", op, app.label()), direct: true, unasked: true, shows: op == AppOpen || op == AppRelaunch}
 		windows := s.filter(func(w *Window) bool { return w.isApp() && app.owns(w) })
 		switch {
 		case op == AppOpen && (len(windows) == 0 || len(app.launch.Args) > 0 || app.launch.Program != ""), op == AppRelaunch && len(windows) == 0 && len(app.processes) == 0:

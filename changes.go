@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dextra-mcp/dextra/internal/motion"
@@ -11,7 +12,7 @@ import (
 	"github.com/dextra-mcp/dextra/internal/platform"
 )
 
-// ChangeKind is what happened to a window.
+// ChangeKind is what happened to a window or an element.
 type ChangeKind string
 
 // The kinds of change.
@@ -23,13 +24,24 @@ const (
 	Went     ChangeKind = "went"
 )
 
-// Change is something that happened to a window.
+// Change is something that happened to a window, or to an element in it.
 type Change struct {
 	Kind   ChangeKind `json:"kind"`
 	Window Window     `json:"window"`
+	// Element is as it is now. Its Depth counts from the top of what appeared with it.
+	Element *Element `json:"element,omitempty"`
 }
 
 func (c Change) String() string {
+	switch e := c.Element; {
+	case e == nil:
+	case c.Kind == Went:
+		return "- " + e.Ref
+	case c.Kind == Appeared:
+		return "+ " + strings.Repeat(" ", e.Depth) + e.String()
+	default:
+		return "~ " + e.String()
+	}
 	switch c.Kind {
 	case Appeared:
 		return "+ " + c.Window.String()
@@ -49,16 +61,16 @@ func compareScenes(before, after *scene) []Change {
 		switch was := before.byID(w.ID); {
 		case w.native.Kind == platform.Tooltip:
 		case was == nil:
-			changes = append(changes, Change{Appeared, *w})
+			changes = append(changes, Change{Kind: Appeared, Window: *w})
 		case was.Bounds != w.Bounds || was.Workspace != w.Workspace:
-			changes = append(changes, Change{Moved, *w})
+			changes = append(changes, Change{Kind: Moved, Window: *w})
 		case was.Title != w.Title || was.native.State != w.native.State || w.Active && !was.Active:
-			changes = append(changes, Change{Altered, *w})
+			changes = append(changes, Change{Kind: Altered, Window: *w})
 		}
 	}
 	for _, was := range before.windows {
 		if was.native.Kind != platform.Tooltip && after.byID(was.ID) == nil {
-			changes = append(changes, Change{Went, *was})
+			changes = append(changes, Change{Kind: Went, Window: *was})
 		}
 	}
 	return changes
@@ -113,7 +125,7 @@ func (c *Client) catchUp(ctx context.Context, s *scene) []Change {
 		defer shot.Release()
 		last.judge.Add(motion.Compare(last.pixels, shot), func(area image.Rectangle) bool { return s.shows(w.App, area) }, time.Now())
 		if len(last.judge.Answer) > 0 {
-			late = append(late, Change{Redrawn, *w})
+			late = append(late, Change{Kind: Redrawn, Window: *w})
 		}
 	}
 	return late

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 
 	"github.com/dextra-mcp/dextra/internal/fault"
 	"github.com/dextra-mcp/dextra/internal/keys"
+	"github.com/dextra-mcp/dextra/internal/picture"
 	"github.com/dextra-mcp/dextra/internal/platform"
 )
 
@@ -71,6 +73,11 @@ func (d *Desktop) try(ctx context.Context, s *scene, ability platform.Ability) (
 	case platform.CanLaunch:
 		installed, err := p.Apps.Installed(ctx)
 		return fmt.Sprintf("found %d installed", len(installed)), err
+	case platform.CanReadElements:
+		count, err := p.Elements.Count(ctx)
+		return fmt.Sprintf("found %d apps on the accessibility bus", count), err
+	case platform.CanRecognise:
+		return d.tryRecognising(ctx)
 	case platform.CanCopy:
 		text, _, err := p.Clipboard.Read(ctx, MaxClipboardBytes)
 		return fmt.Sprintf("read %d bytes of text", len(text)), err
@@ -86,6 +93,21 @@ func (d *Desktop) tryCapture(ctx context.Context, s *scene, source string) (stri
 	defer shot.Release()
 	p, err := d.encode(shot, source, encoding{box: shot.Rect.Size()})
 	return fmt.Sprintf("captured %s at %dx%d", source, p.Width, p.Height), err
+}
+
+// tryRecognising passes where no program for it is installed: all else works without, and the back end names the fix.
+func (d *Desktop) tryRecognising(ctx context.Context) (string, error) {
+	const sample = "Quick brown fox"
+	if slices.ContainsFunc(d.platform.Choices, func(c Backend) bool { return c.Ability == platform.CanRecognise && c.Backend == "" }) {
+		return "not tried: windows without elements give only pictures", nil
+	}
+	pixels := picture.NewFrame(image.Rect(0, 0, 200, 40))
+	picture.Label(pixels, image.Pt(8, 8), sample)
+	lines, err := d.platform.OCR.Recognise(ctx, pixels.Sub(image.Rect(12, 11, 132, 30)))
+	if text, _ := joinWords(slices.Concat(lines...)); err == nil && !strings.Contains(text, "brown") {
+		err = fault.New(BackendMissing, "a sample was read as %s. Install the English data of tesseract.", quote(text))
+	}
+	return "read a sample of text", err
 }
 
 func (d *Desktop) tryPointer(ctx context.Context, s *scene) error {

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"image"
 	"slices"
 	"time"
 
 	"github.com/dextra-mcp/dextra/internal/keys"
 	"github.com/dextra-mcp/dextra/internal/platform"
+	"github.com/dextra-mcp/dextra/internal/tree"
 )
 
 // Button is a pointer button. The zero value is ButtonLeft.
@@ -46,35 +48,82 @@ type Click struct {
 // Validate checks the arguments without looking at the desktop.
 func (r Click) Validate() error {
 	_, err := keys.ParseModifiers(r.Modifiers)
-	return cmp.Or(r.validate(), err, validateButton(r.Button), within("count", r.Count, MaxClicks),
+	return cmp.Or(r.validate(), err, r.At.validate(), validateButton(r.Button), within("count", r.Count, MaxClicks),
 		within("hold_ms", r.Hold, MaxHold/time.Duration(max(1, r.Count))))
 }
 
-// Click presses and releases a button, for long enough that an app which polls at 60 Hz sees it.
+// Click presses and releases a button, for long enough that an app which polls at 60 Hz sees it. A plain
+// click on an element goes through the app's accessibility interface where that does all that a click would.
 func (c *Client) Click(ctx context.Context, r Click) (*Result, error) {
 	return c.act(ctx, r.Action, r.Validate(), func(ctx context.Context, s *scene) (*step, error) {
-		st, err := c.aimPointer(ctx, s, r.Target, r.At)
+		if r.At.element != "" {
+			l, err := c.locate(ctx, s, search{target: r.Target, element: r.At.element})
+			if err != nil {
+				return nil, err
+			}
+			return c.planClickOn(ctx, s, l, r)
+		}
+		st, err := c.aimPointer(ctx, s, r.Action, r.At)
 		if err != nil {
 			return nil, err
 		}
-		modifiers, _ := keys.ParseModifiers(r.Modifiers)
-		button := cmp.Or(r.Button, ButtonLeft)
-		st.describe("click" + flag(len(modifiers) > 0, modifiers.String()) + flag(button != ButtonLeft, string(button)) +
-			flag(r.Count > 1, fmt.Sprintf("x%d", r.Count)) + " " + r.At.String())
-		st.send = func(ctx context.Context) error {
-			if err := c.desktop.movePointer(ctx, st.points[0]); err != nil {
+		return c.planRealClick(st, r), nil
+	})
+}
+
+func (c *Client) planClickOn(ctx context.Context, s *scene, l *located, r Click) (*step, error) {
+	d := c.desktop
+	if err := usable(s, l); err != nil {
+		return nil, err
+	}
+	if plain := cmp.Or(r.Button, ButtonLeft) == ButtonLeft && r.Count <= 1 && r.Modifiers == "" && r.Hold == 0; plain && !r.Foreground && !c.held.any() {
+		// Where the real pointer is out of the question, nearly a click is the best that there is.
+		meanings, strict := []platform.Meaning{platform.Click}, c.settings().StrictBackground
+		if strict {
+			meanings = append(meanings, platform.AlmostClick)
+		}
+		action, err := d.actionFor(ctx, l.Node, meanings...)
+		switch {
+		case err != nil:
+			return nil, err
+		case action != nil:
+			return inBackground(l, "click", func(ctx context.Context) error { return d.platform.Elements.Do(ctx, l.Node, *action) }), nil
+		case l.Has(tree.Selectable) && (l.Role == tree.Tab || strict || l.Is(tree.Closed)):
+			return inBackground(l, "click", func(ctx context.Context) error { return d.platform.Elements.Select(ctx, l.Node) }), nil
+		}
+	}
+	st, err := c.aimAt(ctx, s, l, r.Action)
+	if err != nil {
+		return nil, err
+	}
+	// A click in a field is for the focus.
+	if st = c.planRealClick(st, r); takesText(l.Node) && cmp.Or(r.Button, ButtonLeft) == ButtonLeft {
+		return d.expect(st, l.Node, func(n *tree.Node) bool { return n.Is(tree.Focused) }), nil
+	}
+	return st, nil
+}
+
+func (c *Client) planRealClick(st *step, r Click) *step {
+	modifiers, _ := keys.ParseModifiers(r.Modifiers)
+	button := cmp.Or(r.Button, ButtonLeft)
+	st.describe("click" + flag(len(modifiers) > 0, modifiers.String()) + flag(button != ButtonLeft, string(button)) +
+		flag(r.Count > 1, fmt.Sprintf("x%d", r.Count)) + " " + st.spot(r.At))
+	st.send = func(ctx context.Context) error { return c.clickAt(ctx, st.points[0], r) }
+	return st
+}
+
+func (c *Client) clickAt(ctx context.Context, at image.Point, r Click) error {
+	if err := c.desktop.movePointer(ctx, at); err != nil {
+		return err
+	}
+	modifiers, _ := keys.ParseModifiers(r.Modifiers)
+	return c.withModifiers(ctx, modifiers, func() error {
+		for range max(1, r.Count) {
+			if err := c.withButton(ctx, cmp.Or(r.Button, ButtonLeft), func() error { return c.desktop.pause(ctx, max(r.Hold, pollGap)) }); err != nil {
 				return err
 			}
-			return c.withModifiers(ctx, modifiers, func() error {
-				for range max(1, r.Count) {
-					if err := c.withButton(ctx, button, func() error { return c.desktop.pause(ctx, max(r.Hold, pollGap)) }); err != nil {
-						return err
-					}
-				}
-				return nil
-			})
 		}
-		return st, nil
+		return nil
 	})
 }
 

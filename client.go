@@ -23,6 +23,8 @@ type ClientOptions struct {
 	// Dir and Env are the folder and environment of programs started by path. The default is this process's.
 	Dir string   `json:"dir"`
 	Env []string `json:"env"`
+	// Hints is a folder of APP-ID.md files, which replace the built-in hints.
+	Hints string `json:"hints"`
 }
 
 // Client is one user of a desktop, with its own coordinate frame, target and held input.
@@ -33,6 +35,7 @@ type Client struct {
 	options ClientOptions
 	memory  memory
 	last    *aftermath
+	seen    lastSeen
 
 	held    heldInput // guarded by the desktop's turn
 	holding atomic.Bool
@@ -42,6 +45,9 @@ type Client struct {
 type memory struct {
 	Frame  *frame `json:"frame,omitempty"`
 	Target string `json:"target,omitempty"`
+	// Hinted has the apps whose hints the client has had.
+	Hinted      []string    `json:"hinted,omitempty"`
+	Preferences Preferences `json:"preferences,omitzero"`
 }
 
 // NewClient returns a client. Close it to let go of what it holds.
@@ -81,7 +87,7 @@ func (c *Client) Close() {
 // Holding reports whether the client is acting, holds keys or buttons down, or has borrowed the focus or the pointer.
 func (c *Client) Holding() bool { return c.holding.Load() }
 
-// MarshalBinary saves the client's coordinate frame and target.
+// MarshalBinary saves the client's coordinate frame, target and preferences.
 func (c *Client) MarshalBinary() ([]byte, error) { return json.Marshal(c.recall()) }
 
 // UnmarshalBinary restores what MarshalBinary saved, on the same desktop opened with the same StateFile.
@@ -111,11 +117,17 @@ func (c *Client) setTarget(id string) { c.remember(func(m *memory) { m.Target = 
 // turnKey marks a context whose call already has the turn on a desktop.
 type turnKey struct{ desktop *Desktop }
 
+// batchKey holds the batchState of a call that is a step.
+type batchKey struct{}
+
+type batchState struct{ acted bool }
+
 // Batch runs steps with no other client's input in between. Pass the context that steps
-// gets to each call. If steps fails, the client's held keys and buttons are released.
+// gets to each call. A name may then be of an element that an earlier step brings up within 3 s.
+// If steps fails, the client's held keys and buttons are released.
 func (c *Client) Batch(ctx context.Context, steps func(ctx context.Context) error) error {
 	return c.change(ctx, func(ctx context.Context) error {
-		err := steps(ctx)
+		err := steps(context.WithValue(ctx, batchKey{}, &batchState{}))
 		if err != nil {
 			c.letGo(context.WithoutCancel(ctx))
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/dextra-mcp/dextra/internal/platform"
 	"github.com/dextra-mcp/dextra/internal/private"
 	"github.com/dextra-mcp/dextra/internal/session"
+	"github.com/dextra-mcp/dextra/internal/tree"
 )
 
 // Options says which desktop to open.
@@ -21,18 +22,20 @@ type Options struct {
 	Desktop string
 	// Env is the environment in which to look for the user's desktop. Nil means this process's.
 	Env []string
-	// StateFile, if set, keeps window ids, so that a later Open of this desktop gives none to another window.
+	// StateFile, if set, keeps window ids, and a file beside it refs, so that a later Open of this desktop gives none a new meaning.
 	StateFile string
 }
 
 // Desktop is a connection to one desktop. It is safe for concurrent use: actions take turns, and looking never waits.
 type Desktop struct {
-	platform *platform.Platform
-	session  session.Session
-	ids      *windowIDs
-	encoders encoders
-	programs programs
-	close    func() error
+	platform   *platform.Platform
+	session    session.Session
+	ids        *windowIDs
+	refs       *tree.Refs
+	encoders   encoders
+	recognised recognitions
+	programs   programs
+	close      func() error
 
 	// turn is held by whoever sends input, and guards the fields below it.
 	turn     chan struct{}
@@ -69,7 +72,16 @@ func Open(ctx context.Context, options Options) (*Desktop, error) {
 		return nil, coded(err)
 	}
 	d := &Desktop{platform: p, session: found, ids: loadWindowIDs(options.StateFile), turn: make(chan struct{}, 1)}
+	refsFile := ""
+	if options.StateFile != "" {
+		refsFile = options.StateFile + ".refs"
+	}
+	d.refs = tree.LoadRefs(refsFile)
 	d.close = sync.OnceValue(func() error {
+		// Refs that are not saved are known to be gone, which is safe.
+		if s, err := d.look(context.Background()); err == nil {
+			_ = d.refs.Save(func(window string) bool { return s.byID(window) != nil })
+		}
 		select {
 		case d.turn <- struct{}{}:
 			d.takeHistory(image.Rectangle{})

@@ -38,6 +38,9 @@ func (r Drag) Spots() []Spot { return slices.Concat([]Spot{r.From}, r.Via, []Spo
 // Validate checks the arguments without looking at the desktop.
 func (r Drag) Validate() error {
 	_, err := keys.ParseModifiers(r.Modifiers)
+	for _, spot := range r.Spots() {
+		err = cmp.Or(err, spot.validate())
+	}
 	return cmp.Or(r.validate(), err, validateButton(r.Button), within("the number of via points", len(r.Via), MaxDragPoints),
 		within("duration_ms", r.Duration, MaxHold))
 }
@@ -46,7 +49,10 @@ func (r Drag) Validate() error {
 // goes back to its start before it lets go, so that nothing is dropped half-way.
 func (c *Client) Drag(ctx context.Context, r Drag) (*Result, error) {
 	return c.act(ctx, r.Action, r.Validate(), func(ctx context.Context, s *scene) (*step, error) {
-		st, err := c.aimPointer(ctx, s, r.Target, r.Spots()...)
+		st, err := c.aimPointer(ctx, s, r.Action, r.Spots()...)
+		if err == nil && st.element != nil {
+			err = usable(s, st.element)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -54,7 +60,7 @@ func (c *Client) Drag(ctx context.Context, r Drag) (*Result, error) {
 			return nil, fault.New(OutOfBounds, "%v is off the screen. Move the window with window op=move.", r.Spots()[i])
 		}
 		modifiers, _ := keys.ParseModifiers(r.Modifiers)
-		st.describe(fmt.Sprintf("drag%s %v to %v", flag(len(modifiers) > 0, modifiers.String()), r.From, r.To))
+		st.describe(fmt.Sprintf("drag%s %v to %v", flag(len(modifiers) > 0, modifiers.String()), st.spot(r.From), r.To))
 		st.send = func(ctx context.Context) error {
 			d := c.desktop
 			if err := cmp.Or(d.movePointer(ctx, st.points[0]), d.pause(ctx, pollGap)); err != nil {

@@ -21,6 +21,8 @@ const (
 	Unsupported       = fault.Unsupported
 	NotFound          = fault.NotFound
 	Ambiguous         = fault.Ambiguous
+	ElementGone       = fault.ElementGone
+	Disabled          = fault.Disabled
 	OutOfBounds       = fault.OutOfBounds
 	StalePicture      = fault.StalePicture
 	Covered           = fault.Covered

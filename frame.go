@@ -4,25 +4,36 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"strings"
 
 	"github.com/dextra-mcp/dextra/internal/fault"
 	"github.com/dextra-mcp/dextra/internal/motion"
 	"github.com/dextra-mcp/dextra/internal/picture"
+	"github.com/dextra-mcp/dextra/internal/tree"
 )
 
 // Spot is where an action lands. The zero Spot is wherever the pointer is.
 type Spot struct {
-	point *image.Point
+	point   *image.Point
+	element string
 }
+
+// On returns the spot of an element: a ref, a name, or a role and a name as observations print them.
+func On(element string) Spot { return Spot{element: strings.TrimSpace(element)} }
 
 // At returns the spot at a pixel of the client's last picture.
 func At(x, y int) Spot { return Spot{point: &image.Point{X: x, Y: y}} }
 
-func (s Spot) isPointer() bool { return s.point == nil }
+func (s Spot) isPointer() bool { return s == Spot{} }
+
+func (s Spot) validate() error { return validateElement(s.element) }
 
 func (s Spot) String() string {
 	if s.isPointer() {
 		return "at the pointer"
+	}
+	if s.point == nil {
+		return tree.Parse(s.element).String()
 	}
 	return fmt.Sprintf("%d,%d", s.point.X, s.point.Y)
 }

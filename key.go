@@ -30,7 +30,9 @@ type Key struct {
 	Action
 	// Keys are chords separated by spaces: "ctrl+a Delete".
 	Keys string
-	Op   KeyOp
+	// Element is given the focus first.
+	Element string
+	Op      KeyOp
 	// Repeat presses the whole sequence this many times.
 	Repeat int
 	// Hold keeps each chord down for this long.
@@ -40,7 +42,7 @@ type Key struct {
 // Validate checks the arguments without looking at the desktop.
 func (r Key) Validate() error {
 	_, err := r.chords()
-	return cmp.Or(r.validate(), err)
+	return cmp.Or(r.validate(), err, validateElement(r.Element))
 }
 
 // chords returns every press in order.
@@ -67,10 +69,20 @@ func (r Key) chords() ([]keys.Chord, error) {
 
 // Key presses chords. Shortcuts work under any layout, non-Latin ones too.
 func (c *Client) Key(ctx context.Context, r Key) (*Result, error) {
-	return c.act(ctx, r.Action, r.Validate(), func(_ context.Context, s *scene) (*step, error) {
-		op := cmp.Or(r.Op, KeyPress)
+	return c.act(ctx, r.Action, r.Validate(), func(ctx context.Context, s *scene) (*step, error) {
+		if fold(r.Element) != "" && r.Op != KeyUp {
+			l, err := c.locate(ctx, s, search{target: r.Target, element: r.Element})
+			if err != nil {
+				return nil, err
+			}
+			st, err := c.aimFocus(ctx, s, l, r.Action)
+			if err != nil {
+				return nil, err
+			}
+			return c.planKeys(s, st, r)
+		}
 		st, err := c.aimKeys(s, r.Target)
-		if op == KeyUp {
+		if r.Op == KeyUp {
 			// A release must go through whatever has become of the window.
 			if err != nil {
 				st, err = &step{}, nil
@@ -80,21 +92,33 @@ func (c *Client) Key(ctx context.Context, r Key) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		st.unasked = st.direct
-		chords, _ := r.chords()
-		st.activates = op != KeyDown && chords[len(chords)-1].Activates()
-		var names []string
-		for _, chord := range chords[:len(chords)/max(1, r.Repeat)] {
-			names = append(names, chord.String())
-		}
-		const shown = 10
-		st.describe("key" + flag(op != KeyPress, string(op)) + " " + strings.Join(names[:min(shown, len(names))], " ") +
-			flag(len(names) > shown, "…") + flag(r.Repeat > 1, fmt.Sprintf("x%d", r.Repeat)))
-		st.send = func(ctx context.Context) error {
-			return c.withKeyboard(ctx, s, st, func(t *typist) error { return t.pressAll(ctx, chords, op, r.Hold) })
-		}
-		return st, nil
+		return c.planKeys(s, st, r)
 	})
+}
+
+// planKeys completes a step that has been aimed.
+func (c *Client) planKeys(s *scene, st *step, r Key) (*step, error) {
+	op := cmp.Or(r.Op, KeyPress)
+	st.unasked, st.keys = st.direct, true
+	chords, err := r.chords()
+	if err != nil {
+		return nil, err
+	}
+	st.activates = op != KeyDown && chords[len(chords)-1].Activates()
+	var names []string
+	for _, chord := range chords[:len(chords)/max(1, r.Repeat)] {
+		names = append(names, chord.String())
+	}
+	const shown = 10
+	st.describe("key" + flag(op != KeyPress, string(op)) + " " + strings.Join(names[:min(shown, len(names))], " ") +
+		flag(len(names) > shown, "…") + flag(r.Repeat > 1, fmt.Sprintf("x%d", r.Repeat)))
+	if st.element != nil {
+		st.summary += " in " + st.element.String()
+	}
+	st.send = func(ctx context.Context) error {
+		return c.withKeyboard(ctx, s, st, func(t *typist) error { return t.pressAll(ctx, chords, op, r.Hold) })
+	}
+	return st, nil
 }
 
 func (t *typist) pressAll(ctx context.Context, chords []keys.Chord, op KeyOp, hold time.Duration) error {

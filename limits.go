@@ -6,6 +6,7 @@ import "time"
 const (
 	MaxTypedCharacters = 100_000
 	MaxClipboardBytes  = 16 << 20
+	MaxReadCharacters  = 16 << 20
 	MaxKeyPresses      = 1000
 	MaxClicks          = 10
 	MaxScrollNotches   = 1000

@@ -18,6 +18,7 @@ type loan struct {
 
 	before    *scene // nil if the focus and the stacking were left alone
 	workspace int
+	taken     bool // the app took the focus by itself
 
 	pointer *image.Point // where the user had it; nil if it was left alone
 	leftAt  image.Point  // where Dextra last put it
@@ -52,6 +53,21 @@ func (c *Client) borrow(ctx context.Context, s *scene, aim *Window, focus, point
 	return err
 }
 
+// reclaimFocus treats the focus as borrowed if an app that was worked in the background has taken it, as a new dialog does.
+func (c *Client) reclaimFocus(ctx context.Context, before, after *scene, aim *Window) {
+	d, was, is := c.desktop, before.active(), after.active()
+	if was == nil || is == nil || is.ID == was.ID || is.App != aim.App || before.host(was).ID == before.host(before.byID(aim.ID)).ID {
+		return
+	}
+	if d.loan == nil {
+		d.loan = &loan{client: c, taken: true}
+	}
+	if d.loan.before == nil {
+		d.loan.before, d.loan.aim = before, aim
+		d.loan.workspace, _ = d.currentWorkspace(ctx)
+	}
+}
+
 // review hands back the loan after a step, which is nil if it failed, unless something still needs
 // it. It reports whether the windows were rearranged.
 func (c *Client) review(ctx context.Context, st *step, r *Result) bool {
@@ -75,7 +91,9 @@ func (c *Client) review(ctx context.Context, st *step, r *Result) bool {
 		need = "it hovers"
 	}
 	if need == "" {
-		if d.handBack(ctx); r != nil {
+		if d.handBack(ctx); r != nil && l.taken {
+			r.note("The app took the focus, which was handed back.")
+		} else if r != nil {
 			r.note("Borrowed " + what + ", and handed back.")
 		}
 		return l.before != nil

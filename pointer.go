@@ -41,9 +41,9 @@ func (r Pointer) Validate() error {
 	case !slices.Contains([]PointerOp{PointerMove, PointerMoveBy, PointerDown, PointerUp, ReleaseAll}, op):
 		return invalid("the op %s is unknown. Use move, move_by, down, up or release_all.", quote(string(op)))
 	case op == PointerMove && r.At.isPointer():
-		return invalid("op=move needs x and y.")
+		return invalid("op=move needs element, or x and y.")
 	case (op == PointerMoveBy || op == ReleaseAll) && !r.At.isPointer():
-		return invalid("op=%s takes no x and y.", op)
+		return invalid("op=%s takes no element, x or y.", op)
 	case (op == PointerMoveBy) == (r.By == image.Point{}):
 		return invalid("dx and dy go with op=move_by, which needs one of them.")
 	case r.Button != "" && r.Button != ButtonLeft && op != PointerDown && op != PointerUp:
@@ -51,7 +51,7 @@ func (r Pointer) Validate() error {
 	case r.Duration != 0 && op != PointerMoveBy && r.At.isPointer():
 		return invalid("duration_ms needs a motion: x and y, or dx and dy.")
 	}
-	return cmp.Or(r.validate(), validateButton(r.Button), within("duration_ms", r.Duration, MaxHold),
+	return cmp.Or(r.validate(), r.At.validate(), validateButton(r.Button), within("duration_ms", r.Duration, MaxHold),
 		within("the size of dx or dy", max(r.By.X, -r.By.X, r.By.Y, -r.By.Y), maxCoordinate/4))
 }
 
@@ -62,7 +62,7 @@ func (c *Client) Pointer(ctx context.Context, r Pointer) (*Result, error) {
 		if op == ReleaseAll {
 			return &step{summary: "pointer release_all", aim: s.byID(c.recall().Target), direct: true, unasked: true, send: c.releaseAll, confirm: c.confirmReleased}, nil
 		}
-		st, err := c.aimPointer(ctx, s, r.Target, r.At)
+		st, err := c.aimPointer(ctx, s, r.Action, r.At)
 		if err != nil {
 			return nil, err
 		}
@@ -80,9 +80,9 @@ func (c *Client) Pointer(ctx context.Context, r Pointer) (*Result, error) {
 			st.send = func(ctx context.Context) error { return c.moveBy(ctx, s, r) }
 			return st, nil
 		case PointerMove:
-			st.describe("pointer move " + r.At.String())
+			st.describe("pointer move " + st.spot(r.At))
 		default:
-			st.describe(fmt.Sprintf("pointer %s %s %v", op, button, r.At))
+			st.describe(fmt.Sprintf("pointer %s %s %v", op, button, st.spot(r.At)))
 		}
 		st.send = func(ctx context.Context) error {
 			if err := c.moveTo(ctx, st.points[0], r.Duration); err != nil || op == PointerMove {

@@ -26,7 +26,7 @@ func (c *Client) reach(ctx context.Context, s *scene, st *step, foreground bool)
 			}
 		}
 	}
-	if st.direct {
+	if st.direct || st.background && !foreground {
 		return s, nil
 	}
 	if menu := s.find(func(w *Window) bool { return w.native.Kind == platform.Menu && w.App != st.aim.App }); menu != nil {

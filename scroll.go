@@ -9,6 +9,7 @@ import (
 
 	"github.com/dextra-mcp/dextra/internal/fault"
 	"github.com/dextra-mcp/dextra/internal/keys"
+	"github.com/dextra-mcp/dextra/internal/tree"
 )
 
 // Direction is a way to scroll, or a side of a display.
@@ -63,7 +64,7 @@ func (r Scroll) Validate() error {
 		return invalid("the unit %s is unknown. Use notches, pages or pixels.", quote(string(r.Unit)))
 	}
 	_, err := keys.ParseModifiers(r.Modifiers)
-	return cmp.Or(r.validate(), err, within("amount", r.Amount, limit))
+	return cmp.Or(r.validate(), err, r.At.validate(), within("amount", r.Amount, limit))
 }
 
 // Scroll moves the pointer to a spot and turns the wheel.
@@ -75,8 +76,8 @@ func (c *Client) Scroll(ctx context.Context, r Scroll) (*Result, error) {
 		}
 		modifiers, _ := keys.ParseModifiers(r.Modifiers)
 		st.focus = false // the wheel goes by the pointer
-		notches := c.notches(s, st.aim, r)
-		st.describe(fmt.Sprintf("scroll %s %d notches%s", r.Direction, notches, flag(!r.At.isPointer(), "at "+r.At.String())))
+		notches := c.notches(s, st, r)
+		st.describe(fmt.Sprintf("scroll %s %d notches%s", r.Direction, notches, flag(!r.At.isPointer(), "at "+st.spot(r.At))))
 		st.send = func(ctx context.Context) error {
 			d := c.desktop
 			if err := d.movePointer(ctx, st.points[0]); err != nil {
@@ -101,7 +102,7 @@ func (c *Client) Scroll(ctx context.Context, r Scroll) (*Result, error) {
 
 func (c *Client) aimWheel(ctx context.Context, s *scene, r Scroll) (*step, error) {
 	if !r.At.isPointer() || fold(r.Target) == "" && c.recall().Target == "" {
-		return c.aimPointer(ctx, s, r.Target, r.At)
+		return c.aimPointer(ctx, s, r.Action, r.At)
 	}
 	w, err := c.needTarget(s, r.Target)
 	if err != nil {
@@ -121,13 +122,18 @@ func (c *Client) aimWheel(ctx context.Context, s *scene, r Scroll) (*step, error
 	return &step{aim: w, points: []image.Point{visible.Min.Add(visible.Max).Div(2)}}, nil
 }
 
-func (c *Client) notches(s *scene, aim *Window, r Scroll) int {
+func (c *Client) notches(s *scene, st *step, r Scroll) int {
 	var distance int
 	switch r.Unit {
 	case Pages:
 		page := s.activeDisplay().area.Size()
-		if aim != nil {
-			page = aim.native.Content.Size()
+		if st.aim != nil {
+			page = st.aim.native.Content.Size()
+		}
+		if st.element != nil {
+			if pane := st.element.Closest(func(n *tree.Node) bool { return n.Has(tree.Clips) && !n.Bounds.Empty() }); pane != nil {
+				page = image.Pt(min(page.X, shownArea(pane).Dx()), min(page.Y, shownArea(pane).Dy()))
+			}
 		}
 		// A page leaves some overlap, and toolbars take some of the window.
 		if distance = cmp.Or(r.Amount, 1) * page.Y * 3 / 4; r.Direction.vector().X != 0 {

@@ -1,6 +1,7 @@
 package dextra
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"slices"
@@ -8,6 +9,8 @@ import (
 
 	"github.com/dextra-mcp/dextra/internal/fault"
 	"github.com/dextra-mcp/dextra/internal/motion"
+	"github.com/dextra-mcp/dextra/internal/picture"
+	"github.com/dextra-mcp/dextra/internal/tree"
 )
 
 const (
@@ -32,10 +35,20 @@ type settler struct {
 	moved time.Time // when a restless place was last seen to change
 	// patient waits out answerWait unless a window comes or goes: GTK shows a button pressed for 250 ms before it acts.
 	patient bool
+
+	step     *step
+	elements *elementWatch // nil if the window has none
+	// ownLook is the pixels of a control that is worked in the background, from before.
+	ownLook *picture.Frame
 }
 
-func (d *Desktop) startSettling(ctx context.Context, s *scene, st *step) (*settler, error) {
-	t := &settler{scene: s, patient: st.activates}
+func (t *settler) close() {
+	t.sampler.close()
+	t.elements.close()
+}
+
+func (d *Desktop) startSettling(ctx context.Context, s *scene, st *step, base *baseline) (*settler, error) {
+	t := &settler{scene: s, step: st, patient: st.activates}
 	// Windows are arranged across displays, and uncover other apps.
 	if st.aim != nil && st.aim.App != shellApp && st.confirm == nil {
 		t.aim = s.byID(st.aim.ID)
@@ -47,6 +60,10 @@ func (d *Desktop) startSettling(ctx context.Context, s *scene, st *step) (*settl
 	} else {
 		t.sampler = d.samplerOn(h.wake)
 		t.screen = h.screen
+	}
+	if base != nil {
+		t.elements = d.watchElements(ctx, base.reading, t.wake)
+		t.elements.cell, t.elements.doubtful, t.elements.byKeys = st.cell(), base.moved, st.keys
 	}
 	if err := t.start(ctx, st, h); err != nil {
 		t.close()
@@ -81,7 +98,20 @@ func (t *settler) start(ctx context.Context, st *step, h *history) error {
 		}
 		t.judge.Pointer = []image.Point{st.points[0], at}
 	}
-	return t.learnRestless(ctx, h)
+	if err := t.learnRestless(ctx, h); err != nil || !st.background || st.element.Role != tree.Button {
+		return err
+	}
+	// Some toolkits show a button pressed, whether or not the app does anything.
+	if err := d.place(ctx, t.scene, st.element.reading, []*tree.Node{st.element.Node}); err != nil || st.element.Bounds.Empty() {
+		return err
+	}
+	t.judge.Pointer, t.ownLook = []image.Point{middle(st.element.Bounds)}, t.lookOf(st.element.Bounds)
+	return nil
+}
+
+// lookOf returns the pixels of a part of the window, as of the last sample.
+func (t *settler) lookOf(area image.Rectangle) *picture.Frame {
+	return cmp.Or(t.window, t.screen).Copy(area)
 }
 
 func (t *settler) mine(area image.Rectangle) bool {
@@ -90,39 +120,53 @@ func (t *settler) mine(area image.Rectangle) bool {
 
 // wait sets the result's effect, unless it has been read back.
 func (t *settler) wait(ctx context.Context, r *Result) error {
-	if r.Effect != Sent {
+	if t.step.confirm != nil {
 		_, err := t.awaitRest(ctx, paintGap, busyLimit/3, isLarge)
 		return err
 	}
-	start := time.Now()
+	start, readBack := time.Now(), r.Effect != Sent
 	busy, err := t.drain(ctx, t.aim)
 	// An app's time to answer starts when it has read the input.
 	t.judge.Read = time.Now()
-	giveUp := t.judge.Read.Add(answerWait)
+	t.elements.stir(t.judge.Read, true)
+	giveUp, lastLook := t.judge.Read.Add(answerWait), t.elements != nil
 	var windowsRest time.Time // zero until the windows have changed
 	for deadline := start; err == nil && !busy; {
 		if windowsRest, err = t.sample(ctx, deadline, windowsRest); err != nil {
 			break
 		}
 		now := time.Now()
-		if len(t.judge.Answer) == 0 && windowsRest.IsZero() {
-			if deadline = giveUp; now.After(giveUp) {
-				t.explainSilence(r, now)
-				return nil
+		answered := readBack || len(t.judge.Answer) > 0 || !windowsRest.IsZero() || t.elements.hasAnswered()
+		if answered && !readBack {
+			r.Effect = Changed
+		}
+		rest := latest(latest(t.judge.RestsAt(), windowsRest), t.elements.rest())
+		due := t.elements.due(rest)
+		if deadline = rest; !answered || t.patient {
+			deadline = latest(rest, giveUp)
+		}
+		switch {
+		case now.Sub(start) > busyLimit:
+			busy, err = true, t.elements.read(ctx, t.scene)
+		case lastLook && !answered && now.After(giveUp):
+			// An app that sends no events may have changed all the same.
+			lastLook, deadline, err = false, now, t.elements.read(ctx, t.scene)
+		case !answered && now.After(giveUp) && (t.elements == nil || !t.elements.frozen):
+			t.explainSilence(r, now)
+			return nil
+		case !due.IsZero() && !now.Before(due):
+			deadline, err = now, t.elements.read(ctx, t.scene)
+		case !due.IsZero():
+			if !answered && now.Before(giveUp) {
+				due = earliest(due, giveUp)
 			}
-			continue
-		}
-		r.Effect = Changed
-		if deadline = latest(t.judge.RestsAt(), windowsRest); t.patient {
-			deadline = latest(deadline, giveUp)
-		}
-		if now.Sub(start) > busyLimit {
-			busy = true
-		} else if !now.Before(deadline) {
+			deadline = due
+		case !now.Before(deadline):
 			// An app that drew and then set to work has not finished.
 			if busy, err = t.drain(ctx, t.aim); time.Since(now) < motion.PollInterval {
-				break
+				return err
 			}
+			t.elements.stir(time.Now(), true)
 			windowsRest = time.Now().Add(calmGap)
 			deadline = windowsRest
 		}
@@ -153,6 +197,7 @@ func (t *settler) drain(ctx context.Context, w *Window) (busy bool, err error) {
 
 // sample takes in what has happened by the next event, and returns when the windows will count as at rest.
 func (t *settler) sample(ctx context.Context, deadline, windowsRest time.Time) (time.Time, error) {
+	restedAt := windowsRest
 	onScreen, inWindow, err := t.next(ctx, deadline)
 	if err != nil {
 		return windowsRest, err
@@ -180,18 +225,31 @@ func (t *settler) sample(ctx context.Context, deadline, windowsRest time.Time) (
 		}
 	}
 	t.scene = s
-	now := time.Now()
+	now, painted := time.Now(), t.judge.RestsAt()
 	t.judge.Add(onScreen, t.mine, now)
 	t.judge.Add(inWindow, func(image.Rectangle) bool { return true }, now)
+	if t.elements.takeEvents(now); t.judge.RestsAt() != painted || windowsRest != restedAt {
+		t.elements.stir(now, true)
+	}
 	return windowsRest, nil
 }
 
 // explainSilence gives the effect of an action that got no clear answer.
 func (t *settler) explainSilence(r *Result, now time.Time) {
 	j := &t.judge
-	switch stirred := j.Conclude(now); {
+	stirred := j.Conclude(now)
+	if t.ownLook != nil {
+		stirred = t.ownLook.Sum() != t.lookOf(t.step.element.Bounds).Sum()
+	}
+	switch {
 	case len(j.Answer) > 0:
 		r.Effect = Changed
+	case t.step.background && !t.step.aim.native.Showing:
+		r.note("No element changed, and the window is not drawn, so nothing else can be seen.")
+	case t.elements != nil && slices.ContainsFunc(tree.Diff(t.elements.before.lines(nil), t.elements.now.lines(nil)), func(d tree.Delta) bool {
+		return !d.OnlyFocus() && t.elements.doubtful[d.Key()] && d.Node().Role != tree.ProgressBar
+	}):
+		r.note("Only what was already changing has changed. Look before you repeat this.")
 	case stirred:
 		r.note("Only the focus or the control at the pointer looks different, which may be no more than a highlight. Look before you repeat this.")
 	case slices.ContainsFunc(j.Moving, t.mine):

@@ -6,19 +6,15 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/dextra-mcp/dextra/internal/fault"
 	"github.com/dextra-mcp/dextra/internal/platform"
+	"github.com/dextra-mcp/dextra/internal/tree"
 )
 
 var idPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[wd][0-9]+$`) })
 
 // fold makes names compare as a reader would, whatever their case, spacing and Unicode form.
-func fold(name string) string {
-	return cases.Fold().String(norm.NFC.String(strings.Join(strings.Fields(name), " ")))
-}
+func fold(name string) string { return tree.Fold(name) }
 
 // isID reports whether a target is an id with the given letter.
 func isID(target string, letter byte) bool {

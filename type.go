@@ -4,23 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/dextra-mcp/dextra/internal/fault"
-	"github.com/dextra-mcp/dextra/internal/keys"
-)
-
-const (
-	// A run is the characters sent before the app and the focus are checked again. An app
-	// that takes longer than slowRun over one gets short ones, so that a cancel acts soon.
-	longRun, shortRun = 256, 32
-	slowRun           = 400 * time.Millisecond
-	// defaultTypeTimeout ends a call before MCP clients give up on it.
-	defaultTypeTimeout = 50 * time.Second
+	"github.com/dextra-mcp/dextra/internal/platform"
+	"github.com/dextra-mcp/dextra/internal/tree"
 )
 
 // Type asks for text to be typed at the caret.
@@ -28,7 +19,9 @@ type Type struct {
 	Action
 	// Text may be any Unicode. A line end, in any convention, presses Return once.
 	Text string
-	// Clear first selects all and deletes it.
+	// Element is the field. Left empty it is whichever has the focus in the target.
+	Element string
+	// Clear first empties the field.
 	Clear bool
 	// Submit presses Return afterwards.
 	Submit bool
@@ -51,75 +44,100 @@ func (r Type) Validate() error {
 	if r.Text == "" && !r.Clear && !r.Submit {
 		return invalid("the text is empty. Give some, or pass clear=true to empty the field.")
 	}
-	return cmp.Or(r.validate(), within("timeout_ms", r.Timeout, MaxWait))
+	return cmp.Or(r.validate(), validateElement(r.Element), within("timeout_ms", r.Timeout, MaxWait))
 }
 
-// Type sends text as real keys, exactly, whatever the layout and the locks, at the pace that the app reads it.
-// It stops if the focus leaves the window.
+func (r Type) text() string { return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(r.Text) }
+
+func (r Type) summary() string {
+	return fmt.Sprintf("type %d characters", utf8.RuneCountInString(r.text()))
+}
+
+// Type inserts text at the caret, in place of the selection, and reads it back where the app allows. It goes through the
+// app's accessibility interface if it can. Else it sends real keys, exactly, whatever the layout and the locks, at the
+// pace that the app reads them, and stops if the focus leaves the window.
 func (c *Client) Type(ctx context.Context, r Type) (*Result, error) {
-	return c.act(ctx, r.Action, r.Validate(), func(_ context.Context, s *scene) (*step, error) {
-		st, err := c.aimKeys(s, r.Target)
+	r.After = c.after(r.After)
+	return c.act(ctx, r.Action, r.Validate(), func(ctx context.Context, s *scene) (*step, error) {
+		if fold(r.Element) == "" {
+			return c.planTypeInWindow(ctx, s, r)
+		}
+		what := search{target: r.Target, element: r.Element, prefer: takesText}
+		// With no report to make, nothing else in the window need be read.
+		if r.After == AfterNone {
+			if l, err := c.recallRef(ctx, s, what); err != nil {
+				return nil, err
+			} else if l != nil {
+				if st, err := c.planInsert(ctx, s, l, r); st != nil || err != nil {
+					return st, err
+				}
+			}
+		}
+		l, err := c.locate(ctx, s, what)
 		if err != nil {
 			return nil, err
 		}
-		// A launcher may take the keyboard without having the focus.
-		if st.aim == nil && s.find((*Window).isPopup) == nil {
-			return nil, fault.New(NoWindow, "no window has the focus, so the text would go nowhere. Name a target. %s", s.offer())
-		}
-		text := []rune(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(r.Text))
-		st.describe(fmt.Sprintf("type %d characters", len(text)))
-		st.activates = r.Submit || len(text) > 0 && text[len(text)-1] == '\n'
-		st.send = func(ctx context.Context) error {
-			limit := cmp.Or(r.Timeout, defaultTypeTimeout)
-			ctx, cancel := context.WithTimeout(ctx, limit)
-			defer cancel()
-			sent := 0
-			err := c.withKeyboard(ctx, s, st, func(t *typist) (err error) {
-				sent, err = t.typeAll(ctx, text, r)
-				return err
-			})
-			if err != nil {
-				return fault.Append(err, "%d of %d characters were sent.", sent, len(text))
-			}
-			return nil
-		}
-		return st, nil
+		return c.planTypeInto(ctx, s, l, r)
 	})
 }
 
-func (t *typist) typeAll(ctx context.Context, text []rune, r Type) (sent int, err error) {
-	if r.Clear {
-		selectAll, _ := keys.Parse("cmd+a")
-		if err := t.pressAll(ctx, append(selectAll, keys.Chord{keys.BackSpace}), KeyPress, 0); err != nil {
-			return 0, err
+func (c *Client) planTypeInWindow(ctx context.Context, s *scene, r Type) (*step, error) {
+	d := c.desktop
+	st, err := c.aimKeys(s, r.Target)
+	if err != nil {
+		return nil, err
+	}
+	popup := s.find(func(w *Window) bool { return w.isPopup() && w.native.Kind != platform.Tooltip })
+	// A launcher may take the keyboard without having the focus.
+	if st.aim == nil && popup == nil {
+		return nil, fault.New(NoWindow, "no window has the focus, so the text would go nowhere. Name a target. %s", s.offer())
+	}
+	if st.aim != nil && !st.aim.Active && !r.Foreground && (popup == nil || popup.App != st.aim.App) {
+		// Where the elements cannot be read, real keys still serve.
+		if seen, err := d.read(ctx, s, s.host(st.aim), platform.Scope{}); err == nil && seen.part(st.aim.ID) != nil {
+			if n := fieldAmong(seen.part(st.aim.ID).lines, true); n != nil && (n.Role == tree.TextBox || !r.Clear) {
+				field, err := d.located(seen, seen, n)
+				if err != nil {
+					return nil, err
+				}
+				if insert, err := c.planInsert(ctx, s, field, r); insert != nil || err != nil {
+					return insert, err
+				}
+			}
 		}
 	}
-	length := len(text)
-	if r.Submit {
-		text = append(text, '\n')
-	}
-	defer t.client.released()
-	for runLength := longRun; sent < len(text) && err == nil; {
-		start := time.Now()
-		if err = t.checkFocus(ctx, false); err != nil {
-			break
+	st.describe(r.summary())
+	return c.planTypeByKeys(s, st, nil, r), nil
+}
+
+func (c *Client) planTypeInto(ctx context.Context, s *scene, l *located, r Type) (*step, error) {
+	field := l
+	if !takesText(l.Node) {
+		// A combo box, a document or a group stands for the field inside it.
+		n := fieldAmong(l.reading.subtree(l.Node), true)
+		switch {
+		case n != nil && (n.Role == tree.TextBox || !r.Clear):
+			var err error
+			if field, err = c.desktop.located(l.reading, l.inView, n); err != nil {
+				return nil, err
+			}
+		case l.Is(tree.ReadOnly):
+			return nil, fault.New(Disabled, "%v is read-only, so nothing was sent.", l)
+		case l.Is(tree.Recognised), l.Role.TakesKeys():
+			field = nil
+		default:
+			return nil, fault.New(InvalidArgument, "%v takes no text, so nothing was sent. Name a field, as observe lists them.", l)
 		}
-		if time.Since(start) > slowRun {
-			runLength = shortRun
-		}
-		// Return and Tab may move the focus, so a run ends with them.
-		run := text[sent:min(len(text), sent+runLength)]
-		if i := slices.IndexFunc(run, unicode.IsControl); i >= 0 {
-			run = run[:i+1]
-		}
-		var n int
-		n, err = t.client.desktop.platform.Keyboard.Type(ctx, run, t.caughtUp)
-		sent += n
 	}
-	// What the last Return sets off is for settling to wait for.
-	if err == nil && sent > 0 && text[sent-1] != '\n' && r.After != AfterNone {
-		_, err = t.drain(ctx)
+	if field != nil {
+		if st, err := c.planInsert(ctx, s, field, r); st != nil || err != nil {
+			return st, err
+		}
 	}
-	t.client.desktop.backlog = r.After == AfterNone
-	return min(sent, length), err
+	st, err := c.aimFocus(ctx, s, cmp.Or(field, l), r.Action)
+	if err != nil {
+		return nil, err
+	}
+	st.summary = r.summary() + " into " + st.element.String()
+	return c.planTypeByKeys(s, st, field, r), nil
 }

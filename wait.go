@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"slices"
 	"time"
 
 	"github.com/dextra-mcp/dextra/internal/fault"
@@ -13,8 +14,11 @@ import (
 // Until is what to wait for.
 type Until string
 
-// The conditions. A blinking caret counts for neither.
+// The conditions. Without an element or a text, changed and still go by pixels, where a blinking caret counts for neither.
 const (
+	UntilPresent Until = "present" // the default, given an element or a text
+	UntilGone    Until = "gone"
+	UntilEnabled Until = "enabled"
 	UntilChanged Until = "changed"
 	UntilStill   Until = "still"
 )
@@ -27,6 +31,8 @@ const (
 // Wait asks to wait for a condition or, with only Duration, for a time.
 type Wait struct {
 	Until Until
+	// Element is a ref or a name. Text is looked for in that element, or else in the whole window.
+	Element, Text string
 	// Target is a window or a display's id. Left empty it is the client's window, or the picture that Region is in.
 	Target string
 	// Region narrows the wait to pixels of the client's last picture.
@@ -42,25 +48,36 @@ func (r Wait) Validate() error {
 	if err := cmp.Or(within("ms", r.Duration, MaxWait), within("timeout_ms", r.Timeout, MaxWait)); err != nil {
 		return err
 	}
+	byPixels := r.Until == UntilChanged || r.Until == UntilStill
 	switch {
-	case r.Until != "" && r.Until != UntilChanged && r.Until != UntilStill:
-		return invalid("until is %s. Use changed or still.", quote(string(r.Until)))
-	case r.Until == "" && (r.Target != "" || r.Region != nil || r.Timeout != 0):
-		return invalid("target, region and timeout_ms need until=changed or until=still; ms alone is a pause.")
-	case r.Until == UntilChanged && r.Duration != 0:
+	case !byPixels && !slices.Contains([]Until{"", UntilPresent, UntilGone, UntilEnabled}, r.Until):
+		return invalid("until is %s. Use present, gone, enabled, changed or still.", quote(string(r.Until)))
+	case r.hasSubject() && r.Region != nil:
+		return invalid("region goes with until=changed or until=still alone, not with element or text.")
+	case !r.hasSubject() && !byPixels && r.Until != "":
+		return invalid("until=%s needs element or text.", r.Until)
+	case !r.hasSubject() && r.Until == "" && (r.Target != "" || r.Region != nil || r.Timeout != 0):
+		return invalid("target, region and timeout_ms need element, text, until=changed or until=still; ms alone is a pause.")
+	case (r.Until == UntilChanged || r.hasSubject() && r.Until != UntilStill) && r.Duration != 0:
 		return invalid("ms goes with until=still or alone. Use timeout_ms to limit the wait.")
 	case r.Until == UntilStill && r.Duration >= cmp.Or(r.Timeout, defaultWaitTimeout):
 		return invalid("ms must be shorter than timeout_ms, or the wait could never succeed.")
 	case r.Region != nil:
 		return r.Region.validate("the region")
 	}
-	return nil
+	return cmp.Or(validateElement(r.Element), within("the length of text", len(r.Text), MaxTypedCharacters))
 }
+
+func (r Wait) hasSubject() bool { return fold(r.Element+r.Text) != "" }
 
 // Wait returns the moment that a condition holds, else fails with Timeout.
 func (c *Client) Wait(ctx context.Context, r Wait) (*Result, error) {
 	if err := r.Validate(); err != nil {
 		return nil, err
+	}
+	if r.hasSubject() {
+		result, err := c.waitForElement(ctx, r)
+		return result, coded(err)
 	}
 	if r.Until == "" {
 		if err := c.desktop.pause(ctx, r.Duration); err != nil {
@@ -162,7 +179,7 @@ func (c *Client) watchFor(ctx context.Context, r Wait) (*Result, error) {
 		switch stirred := rearranged || len(moved) > 0; {
 		case stirred && r.Until == UntilChanged:
 			result.Effect = Changed
-			c.locate(s, moved.Bounds(), result)
+			c.locateRegion(s, moved.Bounds(), result)
 			return result, nil
 		case v.window != nil && s.byID(v.window.ID) == nil:
 			return nil, fault.New(NotFound, "%s closed during the wait. %s", v.name, s.offer())

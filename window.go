@@ -3,10 +3,9 @@ package dextra
 import (
 	"fmt"
 	"image"
-	"strconv"
-	"strings"
 
 	"github.com/dextra-mcp/dextra/internal/platform"
+	"github.com/dextra-mcp/dextra/internal/tree"
 )
 
 // Rect is an area. Unless a field says otherwise it is in desktop units.
@@ -102,9 +101,5 @@ func flag(on bool, name string) string {
 // quote makes an app's text safe for a line of a reply: it cannot end the line or run on.
 func quote(text string) string {
 	const longest = 120
-	text = strings.ToValidUTF8(text, "\uFFFD")
-	if runes := []rune(text); len(runes) > longest {
-		text = string(runes[:longest]) + "…"
-	}
-	return strconv.Quote(text)
+	return tree.Quote(text, longest)
 }

@@ -2,19 +2,33 @@ package dextra
 
 import (
 	"context"
+	"image"
 
+	"github.com/dextra-mcp/dextra/internal/fault"
 	"github.com/dextra-mcp/dextra/internal/platform"
 )
 
 // Zoom asks for a closer look at a region of the client's last picture.
 type Zoom struct {
 	Region Rect
+	// Element, in Target if that is given, takes the place of Region.
+	Element, Target string
 	// MaxBytes bounds the picture. The default is MaxPictureBytes.
 	MaxBytes int
 }
 
 // Validate checks the arguments without looking at the desktop.
-func (r Zoom) Validate() error { return r.Region.validate("the region") }
+func (r Zoom) Validate() error {
+	switch byElement := fold(r.Element) != ""; {
+	case byElement && r.Region != Rect{}:
+		return invalid("element and a region are both given. Give one.")
+	case byElement:
+		return validateElement(r.Element)
+	case r.Target != "":
+		return invalid("target goes with element. A region is in your last picture.")
+	}
+	return r.Region.validate("the region")
+}
 
 // Zoom captures a region afresh, at the display's full resolution as far as that fits the
 // client's box. Coordinates go on referring to the earlier picture.
@@ -27,16 +41,20 @@ func (c *Client) zoom(ctx context.Context, r Zoom) (*Sight, error) {
 	if err := r.Validate(); err != nil {
 		return nil, err
 	}
-	d := c.desktop
-	s, err := d.look(ctx)
-	if err != nil {
-		return nil, err
-	}
-	v, err := c.view(s)
-	if err != nil {
-		return nil, err
-	}
-	area, err := v.regionToDesktop(r.Region)
+	var (
+		d    = c.desktop
+		s    *scene
+		v    view
+		area image.Rectangle
+	)
+	err := c.withScene(ctx, func(ctx context.Context, now *scene) (err error) {
+		if s = now; fold(r.Element) != "" {
+			v, area, err = c.viewElement(ctx, s, search{target: r.Target, element: r.Element})
+		} else if v, err = c.view(s); err == nil {
+			area, err = v.regionToDesktop(r.Region)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -53,4 +71,18 @@ func (c *Client) zoom(ctx context.Context, r Zoom) (*Sight, error) {
 	p, err := d.encode(shot, "zoom", encoding{box: c.settings().Picture, maxBytes: r.MaxBytes})
 	p.Source = v.source
 	return &Sight{Pictures: []Picture{p}, Window: v.window, Displays: s.displays, Area: toRect(area)}, err
+}
+
+// viewElement returns the area of an element that is in view, with a little of what is round it.
+func (c *Client) viewElement(ctx context.Context, s *scene, what search) (view, image.Rectangle, error) {
+	const margin = 6
+	l, err := c.locate(ctx, s, what)
+	if err != nil {
+		return view{}, image.Rectangle{}, err
+	}
+	area, err := c.desktop.visibleArea(ctx, s, l)
+	if err == nil && area.Empty() {
+		err = fault.New(OutOfBounds, "%v is not in view, or the app does not say where it is. Use act scroll_into_view, or zoom by x and y.", l)
+	}
+	return view{window: l.window, source: l.window.ID}, area.Union(area.Inset(-margin).Intersect(l.window.native.Content)), err
 }

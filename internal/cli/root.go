@@ -20,6 +20,7 @@ import (
 	"github.com/dextra-mcp/dextra/internal/daemon"
 	"github.com/dextra-mcp/dextra/internal/fault"
 	"github.com/dextra-mcp/dextra/internal/mcpserver"
+	"github.com/dextra-mcp/dextra/internal/paths"
 	"github.com/dextra-mcp/dextra/internal/tools"
 	"github.com/dextra-mcp/dextra/internal/version"
 )
@@ -108,7 +109,7 @@ func newFront(c config.Config, name, label string) *daemon.Front {
 	dir, _ := os.Getwd()
 	return daemon.NewFront(c.Desktop, daemon.Identity{
 		Name: name, Label: cmp.Or(c.Label, label),
-		Options: dextra.ClientOptions{Picture: c.Picture, StrictBackground: c.StrictBackground, ReadOnly: c.ReadOnly, Dir: dir, Env: os.Environ()},
+		Options: dextra.ClientOptions{Picture: c.Picture, StrictBackground: c.StrictBackground, ReadOnly: c.ReadOnly, Dir: dir, Env: os.Environ(), Hints: paths.Hints()},
 	})
 }
 

@@ -104,7 +104,7 @@ func (s *server) serveCalls(ctx context.Context, front *stream, c *client) {
 			err = fault.New(fault.TooLarge, "%d calls are already waiting. Send more when they have answered.", maxCallsInFlight)
 		}
 		if err != nil {
-			_ = front.send(result(m, nil, err))
+			_ = front.send(result(m, nil, err, nil))
 			continue
 		}
 		callCtx, cancel := context.WithCancel(ctx)
@@ -119,8 +119,8 @@ func (s *server) serveCalls(ctx context.Context, front *stream, c *client) {
 		running.Go(func() {
 			stopBeating := beat(front)
 			reply, err := run(callCtx, c.Client, tool, m.parts[0], turn)
+			answer := result(m, reply, err, tools.Included(callCtx, c.Client))
 			stopBeating()
-			answer := result(m, reply, err)
 			answer.Memory, _ = c.MarshalBinary()
 			_ = front.send(answer)
 			mu.Lock()
@@ -172,7 +172,7 @@ func run(ctx context.Context, c *dextra.Client, tool *tools.Tool, args []byte, t
 	return call.Run(ctx, c)
 }
 
-func result(call *message, reply *tools.Reply, err error) *message {
+func result(call *message, reply *tools.Reply, err error, included []string) *message {
 	if reply == nil {
 		reply = &tools.Reply{}
 	}
@@ -181,7 +181,8 @@ func result(call *message, reply *tools.Reply, err error) *message {
 		m.Error = fault.From(err)
 		m.Text = strings.TrimSuffix(m.Error.Error()+"\n"+reply.Text, "\n")
 	}
-	m.Text = tools.Clip(m.Text, tools.MaxText)
+	tail := strings.Join(append([]string{""}, included...), "\n")
+	m.Text = tools.Clip(m.Text, tools.MaxText-len(tail)) + tail
 	if call.Typed && reply.Data != nil {
 		m.parts[0], _ = json.Marshal(reply.Data) // plain structs
 	}

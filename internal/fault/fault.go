@@ -20,6 +20,8 @@ const (
 
 	NotFound      Code = "not_found"
 	Ambiguous     Code = "ambiguous"
+	ElementGone   Code = "element_gone"
+	Disabled      Code = "disabled"
 	OutOfBounds   Code = "out_of_bounds"
 	StalePicture  Code = "stale_picture"
 	Covered       Code = "covered"

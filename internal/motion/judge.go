@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// frameGap is a little over one frame at 60 Hz: an animation draws again within it.
-	frameGap = 18 * time.Millisecond
+	// FrameGap is a little over one frame at 60 Hz: an animation draws again within it.
+	FrameGap = 18 * time.Millisecond
 	// animationGap is the rest that counts once something has drawn several frames.
 	animationGap = 50 * time.Millisecond
 	// restlessRest is how long a large place that was already moving must rest to count as an answer.
@@ -80,7 +80,7 @@ func (j *Judge) RestsAt() time.Time {
 	if j.frames > 2 {
 		return j.active.Add(animationGap)
 	}
-	return j.active.Add(frameGap)
+	return j.active.Add(FrameGap)
 }
 
 // Conclude is called when the time for an answer is up. A large place that was moving and has

@@ -42,6 +42,15 @@ func ConfigFile() (string, error) {
 	return filepath.Join(base, "dextra", "config.toml"), err
 }
 
+// Hints returns the folder of the user's own app hints, which need not exist, or "" without a home folder.
+func Hints() string {
+	file, err := ConfigFile()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(filepath.Dir(file), "hints")
+}
+
 // WriteFile replaces an owner-only file in one step, so that no reader sees half of it.
 func WriteFile(path string, data []byte) error {
 	temp, err := os.CreateTemp(filepath.Dir(path), ".new-*")

@@ -95,7 +95,7 @@ func paintInterface(r *rand.Rand, f *Frame) {
 	}
 	words := []string{"File ", "Save as ", "window ", "the ", "Preferences ", "42 ", "quickly ", "of "}
 	// Grey text is the same whichever way round red and blue are.
-	drawer := font.Drawer{Dst: &image.RGBA{Pix: f.Pix, Stride: f.Stride, Rect: f.Rect}, Src: image.Black, Face: newLabelFace()}
+	drawer := font.Drawer{Dst: &image.RGBA{Pix: f.Pix, Stride: f.Stride, Rect: f.Rect}, Src: image.Black, Face: largeLabel.newFace()}
 	for y := f.Rect.Min.Y + 20; y < f.Rect.Max.Y; y += 20 {
 		drawer.Dot = fixed.P(f.Rect.Min.X+r.IntN(f.Rect.Dx()/2), y)
 		for range r.IntN(f.Rect.Dx() / 60) {

@@ -4,6 +4,8 @@ package picture
 import (
 	"image"
 	"image/color"
+
+	"github.com/zeebo/xxh3"
 )
 
 // Frame is an image as every desktop captures it: four bytes a pixel, in the
@@ -56,6 +58,32 @@ func (f *Frame) Clone() *Frame {
 	clone := NewFrame(f.Rect)
 	clone.Draw(f)
 	return clone
+}
+
+// Grey returns the brightness of each pixel, counted from 0,0.
+func (f *Frame) Grey() *image.Gray {
+	grey := image.NewGray(image.Rectangle{Max: f.Rect.Size()})
+	for y := range f.Rect.Dy() {
+		from, to := f.row(y), grey.Pix[y*grey.Stride:][:f.Rect.Dx()]
+		for x := range to {
+			to[x] = byte((29*int(from[4*x]) + 150*int(from[4*x+1]) + 77*int(from[4*x+2])) >> 8)
+		}
+	}
+	return grey
+}
+
+// Sum returns a checksum of the frame's size and colours.
+func (f *Frame) Sum() uint64 {
+	sum := xxh3.NewSeed(uint64(f.Rect.Dx()))
+	colours := make([]byte, 4*f.Rect.Dx())
+	for y := range f.Rect.Dy() {
+		copy(colours, f.row(y))
+		for unused := 3; unused < len(colours); unused += 4 {
+			colours[unused] = 0
+		}
+		_, _ = sum.Write(colours) // it cannot fail
+	}
+	return sum.Sum64()
 }
 
 // offset returns where in Pix the pixel at p starts.

@@ -2,7 +2,9 @@ package picture
 
 import (
 	"image"
+	"image/color"
 	"math"
+	"slices"
 	"sync"
 
 	"golang.org/x/image/font"
@@ -11,13 +13,12 @@ import (
 	"golang.org/x/image/math/fixed"
 )
 
-// A label's measures, in pixels.
-const (
-	labelFontSize = 15
-	labelHeight   = 24
-	labelBaseline = 17
-	labelPadding  = 8
-	labelRadius   = 6
+// labelStyle holds a label's measures, in pixels.
+type labelStyle struct{ fontSize, height, baseline, padding, radius int }
+
+var (
+	largeLabel = labelStyle{fontSize: 15, height: 24, baseline: 17, padding: 8, radius: 6}
+	smallLabel = labelStyle{fontSize: 10, height: 12, baseline: 10, padding: 2, radius: 2}
 )
 
 // A label's shades of grey. The rim sets it off from a dark background.
@@ -35,17 +36,59 @@ func Label(f *Frame, at image.Point, text string) {
 	if text == "" {
 		return
 	}
-	face := newLabelFace()
+	face := largeLabel.newFace()
 	defer face.Close()
-	size := image.Pt(font.MeasureString(face, text).Ceil()+2*labelPadding, labelHeight)
-	plate := image.Rectangle{Max: size}.Add(at)
+	largeLabel.draw(f, face, largeLabel.plate(face, text).Add(at), text)
+}
+
+// Mark is an area to outline, and its tag.
+type Mark struct {
+	Area image.Rectangle
+	Text string
+}
+
+// DrawMarks outlines areas, and tags each at a corner where it hides no earlier tag, if there is one.
+func DrawMarks(f *Frame, marks []Mark) {
+	face := smallLabel.newFace()
+	defer face.Close()
+	outline := color.RGBA{R: 0xff, G: 0x20, B: 0x90}
+	for _, mark := range marks {
+		r := mark.Area
+		for _, edge := range []image.Rectangle{
+			{r.Min, image.Pt(r.Max.X, r.Min.Y+1)}, {r.Min, image.Pt(r.Min.X+1, r.Max.Y)}, {image.Pt(r.Min.X, r.Max.Y-1), r.Max}, {image.Pt(r.Max.X-1, r.Min.Y), r.Max},
+		} {
+			f.Fill(edge, outline)
+		}
+	}
+	var plates []image.Rectangle
+	for _, mark := range marks {
+		r, plate := mark.Area, smallLabel.plate(face, mark.Text)
+		// Astride the edge, a tag hides least of the element's own text.
+		right, half := r.Max.X-plate.Dx(), plate.Dy()/2
+		corners := []image.Point{{r.Min.X, r.Min.Y - half}, {r.Min.X, r.Max.Y - half}, {right, r.Min.Y - half}, {right, r.Max.Y - half}}
+		free := slices.IndexFunc(corners, func(at image.Point) bool {
+			return plate.Add(at).In(f.Rect) && !slices.ContainsFunc(plates, plate.Add(at).Overlaps)
+		})
+		if plate = plate.Add(corners[max(0, free)]); free < 0 {
+			plate = plate.Add(image.Pt(0, half))
+		}
+		plates = append(plates, plate)
+		smallLabel.draw(f, face, plate, mark.Text)
+	}
+}
+
+func (s labelStyle) plate(face font.Face, text string) image.Rectangle {
+	return image.Rect(0, 0, font.MeasureString(face, text).Ceil()+2*s.padding, s.height)
+}
+
+func (s labelStyle) draw(f *Frame, face font.Face, plate image.Rectangle, text string) {
 	ink := image.NewAlpha(plate.Intersect(f.Rect))
-	drawer := font.Drawer{Dst: ink, Src: image.Opaque, Face: face, Dot: fixed.P(at.X+labelPadding, at.Y+labelBaseline)}
+	drawer := font.Drawer{Dst: ink, Src: image.Opaque, Face: face, Dot: fixed.P(plate.Min.X+s.padding, plate.Min.Y+s.baseline)}
 	drawer.DrawString(text)
 
 	for y := ink.Rect.Min.Y; y < ink.Rect.Max.Y; y++ {
 		for x := ink.Rect.Min.X; x < ink.Rect.Max.X; x++ {
-			depth := depthInPlate(plate, x, y)
+			depth := s.depthInPlate(plate, x, y)
 			shade := mix(labelRim, labelPlate, depth-0.5)
 			shade = mix(shade, labelInk, float64(ink.AlphaAt(x, y).A)/0xff)
 			pixel := f.Pix[f.offset(image.Pt(x, y)):][:3]
@@ -56,12 +99,12 @@ func Label(f *Frame, at image.Point, text string) {
 	}
 }
 
-// newLabelFace returns a face for one caller: faces cannot be shared.
-func newLabelFace() font.Face {
+// newFace returns a face for one caller: faces cannot be shared.
+func (s labelStyle) newFace() font.Face {
 	var face font.Face
 	parsed, err := labelFont()
 	if err == nil {
-		face, err = opentype.NewFace(parsed, &opentype.FaceOptions{Size: labelFontSize, DPI: 72, Hinting: font.HintingFull})
+		face, err = opentype.NewFace(parsed, &opentype.FaceOptions{Size: float64(s.fontSize), DPI: 72, Hinting: font.HintingFull})
 	}
 	if err != nil {
 		panic("picture: the built-in font is broken: " + err.Error())
@@ -71,10 +114,10 @@ func newLabelFace() font.Face {
 
 // depthInPlate returns how far the centre of a pixel lies inside the rounded
 // outline of plate, up to the corners' radius.
-func depthInPlate(plate image.Rectangle, x, y int) float64 {
-	core := plate.Inset(labelRadius)
+func (s labelStyle) depthInPlate(plate image.Rectangle, x, y int) float64 {
+	core := plate.Inset(s.radius)
 	beyond := func(v, lo, hi int) float64 { return max(float64(lo-v)-0.5, float64(v-hi)+0.5, 0) }
-	return labelRadius - math.Hypot(beyond(x, core.Min.X, core.Max.X), beyond(y, core.Min.Y, core.Max.Y))
+	return float64(s.radius) - math.Hypot(beyond(x, core.Min.X, core.Max.X), beyond(y, core.Min.Y, core.Max.Y))
 }
 
 // mix returns a where amount is 0 or less, and b where it is 1 or more.

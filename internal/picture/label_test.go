@@ -13,7 +13,7 @@ func TestLabelIsLightOnDarkAtItsPoint(t *testing.T) {
 	Label(f, at, "Display 2")
 
 	changes := Diff(blank, f)
-	if len(changes) != 1 || changes[0].Rect.Min != at || changes[0].Rect.Dy() != labelHeight {
+	if len(changes) != 1 || changes[0].Rect.Min != at || changes[0].Rect.Dy() != largeLabel.height {
 		t.Fatalf("a label at %v changed %v", at, changes)
 	}
 	var light, dark int

@@ -16,6 +16,8 @@ type Platform struct {
 	Windows   Windows
 	Apps      Apps
 	Clipboard Clipboard
+	Elements  Elements
+	OCR       Recogniser
 	// Choices says which back end serves each ability, and why.
 	Choices []Choice
 	// Ended is closed when the desktop is lost or Close has run.
@@ -38,6 +40,8 @@ const (
 	CanManageWindows Ability = "windows"
 	CanLaunch        Ability = "apps"
 	CanCopy          Ability = "clipboard"
+	CanReadElements  Ability = "elements"
+	CanRecognise     Ability = "text recognition"
 )
 
 // Choice is the back end picked for an ability.

@@ -81,6 +81,7 @@ type Window struct {
 	Client    uint64 // equal for windows of one connection to the desktop
 	Bounds    image.Rectangle
 	Content   image.Rectangle // Bounds without the window manager's frame
+	Surface   image.Rectangle // Content with the shadows that the app draws round it
 	State     State
 	Workspace int
 	Showing   bool // on screen, though perhaps covered

@@ -10,6 +10,9 @@ const standardPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/b
 // Environ returns the environment of an installed app: Base plus Vars.
 func (s Session) Environ() []string { return s.Apply(s.Base) }
 
+// Var returns one of the variables that tie a program to this desktop, or "".
+func (s Session) Var(name string) string { return getenv(s.Vars, name) }
+
 // Apply returns a copy of env with Vars set, and with the empty ones removed. It is never nil.
 func (s Session) Apply(env []string) []string {
 	applied := slices.DeleteFunc(append([]string{}, env...), func(pair string) bool {

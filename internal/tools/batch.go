@@ -18,7 +18,7 @@ const (
 
 type batchArgs struct {
 	Steps []batchStep `arg:"steps,required,positional"`
-	After string      `arg:"after" enum:"none changes picture" default:"changes" help:"picture adds one at the end; none does not let the app settle between steps"`
+	After string      `arg:"after" enum:"none changes elements picture both" help:"elements and picture come once, at the end; none does not let the app settle between steps"`
 }
 
 type batchStep struct {
@@ -42,36 +42,42 @@ type stepData struct {
 func batchTool() *Tool {
 	return define(Tool{
 		Name: "batch", Ordered: true,
-		Description: "Run several steps in one call, with no other client in between. All are checked first; it stops at the first failure and says which ran.",
+		Description: "Run several steps in one call, with no other client in between. A name may be of an element that an earlier step brings up. All are checked first; it stops at the first failure and says which ran.",
 	}, func(a batchArgs) (*Call, error) {
-		b, err := prepareBatch(a)
-		if err != nil {
-			return nil, err
-		}
-		return &Call{Run: b.run}, nil
+		_, err := prepareBatch(a, "")
+		return &Call{Run: func(ctx context.Context, c *dextra.Client) (*Reply, error) {
+			b, err := prepareBatch(a, c.Preferences().After)
+			if err != nil {
+				return nil, err
+			}
+			return b.run(ctx, c)
+		}}, err
 	})
 }
 
-func prepareBatch(a batchArgs) (*batch, error) {
+func prepareBatch(a batchArgs, preferred dextra.After) (*batch, error) {
 	if len(a.Steps) == 0 {
 		return nil, invalid("steps is empty.")
 	}
 	if len(a.Steps) > maxSteps {
 		return nil, fault.New(fault.TooLarge, "steps has %d items, and the limit is %d. Split the batch.", len(a.Steps), maxSteps)
 	}
-	b := &batch{}
+	b, after := &batch{}, cmp.Or(dextra.After(a.After), preferred, dextra.AfterChanges)
 	for i, step := range a.Steps {
 		call, err := prepareStep(step)
 		if err != nil {
 			return nil, stepError(err, i, step.Tool, "No step ran.")
 		}
-		if call.after != nil && a.After == string(dextra.AfterNone) {
+		// A client's default of a picture is for whole calls, not for each step.
+		if call.after != nil && after == dextra.AfterNone {
 			*call.after = cmp.Or(*call.after, dextra.AfterNone)
+		} else if call.after != nil && (i < len(a.Steps)-1 || after == dextra.AfterChanges) {
+			*call.after = cmp.Or(*call.after, dextra.AfterChanges)
 		}
 		b.names, b.calls = append(b.names, step.Tool), append(b.calls, call)
 	}
-	if a.After == string(dextra.AfterPicture) {
-		b.endWithPicture()
+	if after != dextra.AfterNone && after != dextra.AfterChanges {
+		b.endWith(after)
 	}
 	return b, b.sharePictures()
 }
@@ -88,10 +94,18 @@ func prepareStep(step batchStep) (*Call, error) {
 	return tool.Prepare(args)
 }
 
-func (b *batch) endWithPicture() {
+// endWith has the last step give the picture or the elements, or adds steps for them.
+func (b *batch) endWith(after dextra.After) {
 	last := b.calls[len(b.calls)-1]
 	if last.after != nil {
-		*last.after = dextra.AfterPicture
+		*last.after = after
+		return
+	}
+	if after != dextra.AfterPicture {
+		call, _ := observeTool().Prepare(nil) // it needs no argument
+		b.names, b.calls = append(b.names, "observe"), append(b.calls, call)
+	}
+	if !after.HasPicture() {
 		return
 	}
 	var r dextra.Screenshot
@@ -111,13 +125,18 @@ func (b *batch) sharePictures() error {
 		if sameFrame {
 			b.spots = append(b.spots, call.spots)
 		}
-		if call.after != nil && *call.after == dextra.AfterPicture {
+		if call.after != nil && call.after.HasPicture() {
 			call.pictures, call.setsFrame = 1, true
 		}
 		total, sameFrame = total+call.pictures, sameFrame && !call.setsFrame
 	}
 	if total > maxBatchPictures {
 		return fault.New(fault.TooLarge, "the steps ask for %d pictures, and the limit is %d. Split the batch.", total, maxBatchPictures)
+	}
+	for _, call := range b.calls {
+		if call.mayPicture && call.pictures == 0 {
+			call.pictures, total = 1, total+1
+		}
 	}
 	for _, call := range b.calls {
 		if call.pictures > 0 {
@@ -157,7 +176,10 @@ func (b *batch) run(ctx context.Context, c *dextra.Client) (*Reply, error) {
 
 func (b *batch) report(replies []*Reply, complete bool) *Reply {
 	// The error that may come before this text needs room too.
-	const room = MaxText - 2500
+	room := replyRoom - 100
+	if !complete {
+		room -= 2000
+	}
 	whole := &Reply{}
 	var texts []string
 	data := []stepData{}

@@ -4,16 +4,17 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"strings"
 
 	"github.com/dextra-mcp/dextra"
 )
 
 type afterArg struct {
-	After string `arg:"after" enum:"none changes picture" default:"changes" help:"What to wait for and return"`
+	After string `arg:"after" enum:"none changes elements picture both" help:"What to wait for and return. Default changes"`
 }
 
 type actionArgs struct {
-	Target string `arg:"target" help:"Window id, app or part of a title. Default: the window last used, else the active one"`
+	targetArg
 	afterArg
 	Foreground bool `arg:"foreground" help:"Leave the window in front instead of handing focus and pointer back"`
 }
@@ -23,14 +24,17 @@ func (a actionArgs) action() dextra.Action {
 }
 
 type pointArgs struct {
-	X *int `arg:"x" help:"Pixel in the last picture"`
-	Y *int `arg:"y"`
+	Element string `arg:"element" help:"A ref (e12), a name, or a role and name: button \"Save\""`
+	X       *int   `arg:"x" help:"Pixel in the last picture"`
+	Y       *int   `arg:"y"`
 }
 
 func (a pointArgs) spot() (dextra.Spot, error) {
 	switch {
 	case a.X == nil && a.Y == nil:
-		return dextra.Spot{}, nil
+		return dextra.On(a.Element), nil
+	case strings.TrimSpace(a.Element) != "":
+		return dextra.Spot{}, invalid("element and x,y are both given. Give one.")
 	case a.X == nil:
 		return dextra.Spot{}, invalid("y is given without x. Give both.")
 	case a.Y == nil:
@@ -68,7 +72,7 @@ type clickArgs struct {
 func clickTool() *Tool {
 	return define(Tool{
 		Name: "click", Ordered: true,
-		Description: "Click at x,y of the last picture (neither: at the pointer), wait for the app to settle, and say what changed. after=picture returns the result as a picture in the same call.",
+		Description: "Click an element, or x,y of the last picture (neither: at the pointer), wait for the app to settle, and say what changed. after=picture returns the result as a picture in the same call.",
 	}, func(a clickArgs) (*Call, error) {
 		at, err := a.spot()
 		if err != nil {
@@ -81,7 +85,8 @@ func clickTool() *Tool {
 
 type typeArgs struct {
 	Text      string `arg:"text,required,positional" help:"Any Unicode. A newline presses Return"`
-	Clear     bool   `arg:"clear" help:"Select all and delete first"`
+	Element   string `arg:"element" help:"The field's ref or name. Default: the one with the focus"`
+	Clear     bool   `arg:"clear" help:"Empty the field first"`
 	Submit    bool   `arg:"submit" help:"Press Return afterwards"`
 	TimeoutMS int    `arg:"timeout_ms,positive" help:"Stop typing after this long. Default 50000"`
 	actionArgs
@@ -90,18 +95,19 @@ type typeArgs struct {
 func typeTool() *Tool {
 	return define(Tool{
 		Name: "type", Ordered: true,
-		Description: "Type text at the caret with real keys, exactly, under any keyboard layout. It replaces the selection, and stops if the focus leaves the window.",
+		Description: "Type text at the caret, in place of the selection, exactly, under any keyboard layout, and read it back. In a spreadsheet cell it replaces the content and enters it.",
 	}, func(a typeArgs) (*Call, error) {
-		r := dextra.Type{Action: a.action(), Text: a.Text, Clear: a.Clear, Submit: a.Submit, Timeout: ms(a.TimeoutMS)}
+		r := dextra.Type{Action: a.action(), Text: a.Text, Element: a.Element, Clear: a.Clear, Submit: a.Submit, Timeout: ms(a.TimeoutMS)}
 		return acting(&r, &r.Action, (*dextra.Client).Type)
 	})
 }
 
 type keyArgs struct {
-	Keys   string `arg:"keys,required,positional" help:"Chords separated by spaces: \"ctrl+a Delete\". cmd is Command on macOS and Ctrl elsewhere; super is the logo key"`
-	Op     string `arg:"op" enum:"press down up" default:"press" help:"down holds until up, or 30 s"`
-	Repeat int    `arg:"repeat,positive" default:"1"`
-	HoldMS int    `arg:"hold_ms" help:"How long each chord stays down"`
+	Keys    string `arg:"keys,required,positional" help:"Chords separated by spaces: \"ctrl+a Delete\". cmd is Command on macOS and Ctrl elsewhere; super is the logo key"`
+	Element string `arg:"element" help:"Give this element the focus first"`
+	Op      string `arg:"op" enum:"press down up" default:"press" help:"down holds until up, or 30 s"`
+	Repeat  int    `arg:"repeat,positive" default:"1"`
+	HoldMS  int    `arg:"hold_ms" help:"How long each chord stays down"`
 	actionArgs
 }
 
@@ -110,7 +116,7 @@ func keyTool() *Tool {
 		Name: "key", Ordered: true,
 		Description: "Press keys or shortcuts, such as Return, Escape, ctrl+s or alt+F4. Use type for text.",
 	}, func(a keyArgs) (*Call, error) {
-		r := dextra.Key{Action: a.action(), Keys: a.Keys, Op: dextra.KeyOp(a.Op), Repeat: a.Repeat, Hold: ms(a.HoldMS)}
+		r := dextra.Key{Action: a.action(), Keys: a.Keys, Element: a.Element, Op: dextra.KeyOp(a.Op), Repeat: a.Repeat, Hold: ms(a.HoldMS)}
 		return acting(&r, &r.Action, (*dextra.Client).Key)
 	})
 }
@@ -128,7 +134,7 @@ type scrollArgs struct {
 func scrollTool() *Tool {
 	return define(Tool{
 		Name: "scroll", Ordered: true,
-		Description: "Turn the wheel at x,y of the last picture, or else in the target. unchanged usually means that the end is reached.",
+		Description: "Turn the wheel over an element or x,y of the last picture, or else in the target. unchanged usually means that the end is reached.",
 	}, func(a scrollArgs) (*Call, error) {
 		at, err := a.spot()
 		if err != nil {
@@ -143,9 +149,9 @@ func scrollTool() *Tool {
 }
 
 type dragArgs struct {
-	From string   `arg:"from,required" join:"," help:"\"x,y\" in the last picture"`
-	To   string   `arg:"to,required" join:"," help:"\"x,y\""`
-	Via  []string `arg:"via" join:"," help:"Points to pass through, each \"x,y\""`
+	From string   `arg:"from,required" join:"," help:"An element, or \"x,y\" in the last picture"`
+	To   string   `arg:"to,required" join:"," help:"The same"`
+	Via  []string `arg:"via" join:"," help:"More of them, to pass through"`
 	buttonArg
 	modifiersArg
 	DurationMS int `arg:"duration_ms" help:"Time that the motion takes. Default 200"`
@@ -159,6 +165,10 @@ func dragTool() *Tool {
 	}, func(a dragArgs) (*Call, error) {
 		var failed error
 		spot := func(name, text string) dextra.Spot {
+			// Nothing but numbers and a comma is a point, however badly written.
+			if strings.TrimSpace(text) != "" && (!strings.Contains(text, ",") || strings.Trim(text, "+-.0123456789,@()[] \t\r\n") != "") {
+				return dextra.On(text)
+			}
 			n, err := parseInts(name, text, "x,y")
 			if failed = cmp.Or(failed, err); err != nil {
 				return dextra.Spot{}

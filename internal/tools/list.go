@@ -12,9 +12,9 @@ import (
 )
 
 type listArgs struct {
-	Kind   string `arg:"kind,positional" enum:"windows apps installed displays workspaces input system status" default:"windows"`
-	Query  string `arg:"query" help:"Keep only the items that hold this text"`
-	Cursor string `arg:"cursor" help:"From a reply that was cut"`
+	Kind  string `arg:"kind,positional" enum:"windows apps installed displays workspaces input system status" default:"windows"`
+	Query string `arg:"query" help:"Keep only the items that hold this text"`
+	cursorArg
 }
 
 func listTool() *Tool {
@@ -33,7 +33,7 @@ func listTool() *Tool {
 			} else if len(text) == 0 {
 				text = []string{"No " + kind + "."}
 			}
-			part, err := page(strings.Join(text, "\n"), a.Cursor, true)
+			part, err := page(strings.Join(text, "\n"), a.Cursor, pageRoom, true)
 			if err != nil {
 				return nil, err
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -70,27 +71,40 @@ func describeSight(s *dextra.Sight) string {
 }
 
 type zoomArgs struct {
-	X      int `arg:"x,required" help:"Left edge, in the last picture"`
-	Y      int `arg:"y,required" help:"Top edge"`
-	Width  int `arg:"width,required"`
-	Height int `arg:"height,required"`
+	X       *int   `arg:"x" help:"Left edge, in the last picture"`
+	Y       *int   `arg:"y" help:"Top edge"`
+	Width   *int   `arg:"width"`
+	Height  *int   `arg:"height"`
+	Element string `arg:"element" help:"A ref or a name, in place of the region"`
+	Target  string `arg:"target" help:"The element's window"`
 }
 
 func zoomTool() *Tool {
 	return define(Tool{
 		Name: "zoom", ReadOnly: true, Ordered: true,
-		Description: "See a region of the last picture afresh, at the display's full resolution. x,y in other tools still refer to the last picture, not to this one.",
+		Description: "See an element or a region of the last picture afresh, at the display's full resolution. x,y in other tools still refer to the last picture, not to this one.",
 	}, func(a zoomArgs) (*Call, error) {
-		r := dextra.Zoom{Region: dextra.Rect(a)}
+		r, subject := dextra.Zoom{Element: a.Element, Target: a.Target}, dextra.On(a.Element).String()
+		var spots []dextra.Spot
+		switch sides := []*int{a.X, a.Y, a.Width, a.Height}; {
+		case strings.TrimSpace(a.Element) != "" && cmp.Or(sides...) != nil:
+			return nil, invalid("element and a region are both given. Give one.")
+		case strings.TrimSpace(a.Element) != "":
+		case slices.Contains(sides, nil):
+			return nil, invalid("zoom needs the argument %s: it takes element, or x, y, width and height.", []string{"x", "y", "width", "height"}[slices.Index(sides, nil)])
+		default:
+			r.Region, spots = dextra.Rect{X: *a.X, Y: *a.Y, Width: *a.Width, Height: *a.Height}, []dextra.Spot{dextra.At(*a.X, *a.Y)}
+			subject = fmt.Sprintf("@%d,%d,%d,%d", *a.X, *a.Y, *a.Width, *a.Height)
+		}
 		return &Call{
-			maxBytes: &r.MaxBytes, pictures: 1, spots: []dextra.Spot{dextra.At(a.X, a.Y)},
+			maxBytes: &r.MaxBytes, pictures: 1, spots: spots,
 			Run: func(ctx context.Context, c *dextra.Client) (*Reply, error) {
 				sight, err := c.Zoom(ctx, r)
 				if err != nil {
 					return nil, err
 				}
 				p := sight.Pictures[0]
-				text := fmt.Sprintf("Zoom of @%d,%d,%d,%d in %s, %dx%d.%s x,y still refer to the earlier picture.", a.X, a.Y, a.Width, a.Height, p.Source, p.Width, p.Height, staleNote(p))
+				text := fmt.Sprintf("Zoom of %s in %s, %dx%d.%s x,y still refer to the earlier picture.", subject, p.Source, p.Width, p.Height, staleNote(p))
 				return &Reply{Text: text, Images: sight.Pictures, Data: sight}, nil
 			},
 		}, r.Validate()
@@ -98,7 +112,9 @@ func zoomTool() *Tool {
 }
 
 type waitArgs struct {
-	Until     string `arg:"until,positional" enum:"changed still"`
+	Element   string `arg:"element" help:"A ref or a name"`
+	Text      string `arg:"text" help:"Text to look for, in the element or else in the window"`
+	Until     string `arg:"until,positional" enum:"present gone enabled changed still" help:"Default present. Without element or text, changed and still go by pixels"`
 	Target    string `arg:"target" help:"A window or a display id. Default: the window last used, else the active one"`
 	Region    string `arg:"region" join:"," help:"Only this part of the last picture: \"x,y,width,height\""`
 	MS        *int   `arg:"ms" help:"Alone: a pause. With still: how long nothing may change (default 500)"`
@@ -108,15 +124,18 @@ type waitArgs struct {
 func waitTool() *Tool {
 	return define(Tool{
 		Name: "wait", ReadOnly: true,
-		Description: "Wait until a window has changed or is still, and return the moment it holds. Actions already wait for the app to settle, so use this only for slow work.",
+		Description: "Wait until an element or a text is present, gone or enabled, or a window has changed or is still, and return the moment it holds. Actions already wait for the app to settle, so use this only for slow work.",
 	}, func(a waitArgs) (*Call, error) {
-		if a.Until == "" && a.MS == nil {
-			return nil, invalid("wait needs until=changed, until=still, or ms for a pause.")
+		pause := strings.TrimSpace(a.Element+a.Text) == "" && (a.Until == "" || a.Until == string(dextra.UntilPresent))
+		if pause && a.MS == nil {
+			return nil, invalid("wait needs element, text, until=changed, until=still, or ms for a pause.")
 		}
-		r := dextra.Wait{Until: dextra.Until(a.Until), Target: a.Target, Duration: ms(*cmp.Or(a.MS, new(0))), Timeout: ms(a.TimeoutMS)}
+		r := dextra.Wait{Until: dextra.Until(a.Until), Element: a.Element, Text: a.Text, Target: a.Target, Duration: ms(*cmp.Or(a.MS, new(0))), Timeout: ms(a.TimeoutMS)}
 		// Some clients fill in every default.
-		if a.Until == "" && a.TimeoutMS == 10000 {
-			r.Timeout = 0
+		if pause {
+			if r.Until = ""; a.TimeoutMS == 10000 {
+				r.Timeout = 0
+			}
 		}
 		if a.Region != "" {
 			n, err := parseInts("region", a.Region, "x,y,width,height")

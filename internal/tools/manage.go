@@ -49,7 +49,7 @@ type appArgs struct {
 func appTool() *Tool {
 	return define(Tool{
 		Name: "app", Ordered: true,
-		Description: "Open, switch to, quit, relaunch or hide an app. open waits for its window and makes it the target, or says that it runs without one or how it exited. A program given by path, such as your own build, runs in your folder and environment.",
+		Description: "Open, switch to, quit, relaunch or hide an app. open waits for its window, makes it the target and lists its elements, or says that it runs without one or how it exited. A program given by path, such as your own build, runs in your folder and environment.",
 	}, func(a appArgs) (*Call, error) {
 		r := dextra.App{
 			Action: dextra.Action{After: dextra.After(a.After), Foreground: a.Foreground},
@@ -60,9 +60,9 @@ func appTool() *Tool {
 }
 
 type clipboardArgs struct {
-	Op     string  `arg:"op,positional" enum:"read write" default:"read"`
-	Text   *string `arg:"text" help:"For write"`
-	Cursor string  `arg:"cursor" help:"From a reply that was cut"`
+	Op   string  `arg:"op,positional" enum:"read write" default:"read"`
+	Text *string `arg:"text" help:"For write"`
+	cursorArg
 }
 
 type clipboardData struct {
@@ -98,7 +98,7 @@ func readClipboard(ctx context.Context, c *dextra.Client, cursor string) (*Reply
 	}
 	reply := &Reply{Text: "The clipboard holds no text.", Data: clipboardData{text, ok}}
 	if text != "" {
-		part, err := page(text, cursor, false)
+		part, err := page(text, cursor, pageRoom, false)
 		if err != nil {
 			return nil, err
 		}

@@ -15,8 +15,10 @@ const (
 	MaxText = 8000
 	// maxChanges is the most text that an action spends on what changed.
 	maxChanges = 1000
-	// pageRoom leaves space for a heading and for the line that gives the cursor.
-	pageRoom = MaxText - 200
+	// replyRoom leaves space for the lines that a client has asked to get with every reply.
+	replyRoom = MaxText - 400
+	// pageRoom leaves space for a heading and for the line that gives the cursor too.
+	pageRoom = replyRoom - 200
 )
 
 // Clip cuts text to at most limit bytes, and says so.
@@ -44,8 +46,8 @@ func cutAt(text string, limit int, byLine bool) string {
 }
 
 // page returns the part of text that a cursor names. A cursor holds a checksum, so that two pages are never of different texts.
-func page(text, cursor string, byLine bool) (string, error) {
-	if cursor == "" && len(text) <= pageRoom {
+func page(text, cursor string, room int, byLine bool) (string, error) {
+	if cursor == "" && len(text) <= room {
 		return text, nil
 	}
 	var offset int
@@ -59,7 +61,7 @@ func page(text, cursor string, byLine bool) (string, error) {
 			return "", invalid("the content has changed since that cursor was given. Leave it out to start from the top.")
 		}
 	}
-	part := cutAt(text[offset:], pageRoom, byLine)
+	part := cutAt(text[offset:], room, byLine)
 	if next := offset + len(part); next < len(text) {
 		if byLine {
 			part = strings.TrimSuffix(part, "\n")
@@ -82,25 +84,32 @@ func resultReply(r *dextra.Result, err error) (*Reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	changes := lines(r.Changes)
-	if r.Region != nil {
-		changes = append(changes, fmt.Sprintf("~ pixels @%d,%d,%d,%d", r.Region.X, r.Region.Y, r.Region.Width, r.Region.Height))
-	}
+	room := maxChanges
+	var late []string
 	if len(r.Earlier) > 0 {
-		changes = slices.Concat(changes, []string{"Before this call, after the last reply:"}, lines(r.Earlier))
+		late = append([]string{"Before this call, after the last reply:"}, fitChanges(r.Earlier, maxChanges/3)...)
+	}
+	if r.Region != nil {
+		late = slices.Insert(late, 0, fmt.Sprintf("~ pixels @%d,%d,%d,%d", r.Region.X, r.Region.Y, r.Region.Width, r.Region.Height))
+	}
+	for _, line := range late {
+		room -= len(line) + 1
 	}
 	reply := &Reply{Data: r}
-	text := []string{r.Action + ": " + string(r.Effect)}
-	if len(changes) > 0 {
-		text = append(text, Clip(strings.Join(changes, "\n"), maxChanges))
-	}
-	text = append(text, r.Notes...)
+	text := slices.Concat([]string{r.Action + ": " + string(r.Effect)}, fitChanges(r.Changes, room), lines(r.Found), late, r.Notes)
 	if p := r.Picture; p != nil {
-		reply.Images = []dextra.Picture{*p}
-		text = append(text, fmt.Sprintf("Picture of %s, %dx%d.%s", p.Source, p.Width, p.Height, staleNote(*p)))
+		reply.Images, text = []dextra.Picture{*p}, append(text, describePicture(*p))
 	}
 	reply.Text = strings.Join(text, "\n")
+	if r.Elements != nil {
+		listed, _ := describeObservation(r.Elements, "", replyRoom-len(reply.Text)) // only a cursor can be wrong
+		reply.Text += "\n" + listed
+	}
 	return reply, nil
+}
+
+func describePicture(p dextra.Picture) string {
+	return fmt.Sprintf("Picture of %s, %dx%d.%s", p.Source, p.Width, p.Height, staleNote(p))
 }
 
 func staleNote(p dextra.Picture) string {

@@ -34,11 +34,12 @@ type Call struct {
 	Run func(ctx context.Context, c *dextra.Client) (*Reply, error)
 
 	// What a batch needs to know of its steps, and to set in them.
-	spots     []dextra.Spot
-	after     *dextra.After
-	maxBytes  *int
-	pictures  int
-	setsFrame bool
+	spots      []dextra.Spot
+	after      *dextra.After
+	maxBytes   *int
+	pictures   int
+	mayPicture bool // it gives a picture unasked at times
+	setsFrame  bool
 }
 
 // Reply is what a tool gives: one text, then any images.
@@ -58,9 +59,9 @@ var registry func() []*Tool
 func init() {
 	registry = sync.OnceValue(func() []*Tool {
 		return []*Tool{
-			listTool(), screenshotTool(), zoomTool(), waitTool(),
-			clickTool(), typeTool(), keyTool(), scrollTool(), dragTool(), pointerTool(),
-			windowTool(), appTool(), clipboardTool(), batchTool(),
+			listTool(), screenshotTool(), zoomTool(), observeTool(), findTool(), readTool(), waitTool(),
+			clickTool(), typeTool(), keyTool(), scrollTool(), dragTool(), pointerTool(), actTool(),
+			windowTool(), appTool(), clipboardTool(), batchTool(), sessionTool(),
 		}
 	})
 }

@@ -84,14 +84,14 @@ func TestPagesAddUpToTheWholeText(t *testing.T) {
 		}
 		text, joined := string(runes), ""
 		for cursor, more := "", true; more; {
-			part, err := page(text, cursor, false)
+			part, err := page(text, cursor, pageRoom, false)
 			if err != nil || len(part) > MaxText || !utf8.ValidString(part) {
 				t.Fatalf("a page has %d bytes: %v", len(part), err)
 			}
 			match := footer.FindStringSubmatch(part)
 			if joined, more = joined+footer.ReplaceAllString(part, ""), match != nil; more {
 				cursor = match[1]
-				if _, err := page(text+"!", cursor, false); err == nil {
+				if _, err := page(text+"!", cursor, pageRoom, false); err == nil {
 					t.Fatal("a cursor fits another text")
 				}
 			}

@@ -45,6 +45,7 @@ func (a *Apps) Start(ctx context.Context, launch platform.Launch) (platform.Proc
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
+	makeAccessible(cmd)
 	p, err := startProcess(cmd)
 	if err != nil {
 		return nil, err

@@ -11,17 +11,17 @@ import (
 )
 
 // Open connects to an X server, and undoes whatever a Dextra process that was killed left
-// held or remapped there. It provides every ability but Apps.
-func Open(ctx context.Context, display, authority string) (*platform.Platform, error) {
+// held or remapped there. It provides the screen, input, windows and the clipboard.
+// accessibilityBus returns the address that the desktop announces for it, or "".
+func Open(ctx context.Context, display, authority string) (p *platform.Platform, accessibilityBus func() string, err error) {
 	c, err := dial(ctx, display, authority)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	p, err := assemble(c)
-	if err != nil {
+	if p, err = assemble(c); err != nil {
 		c.link.Close()
 	}
-	return p, err
+	return p, func() string { return c.property(c.root, c.atom.AccessibilityBus).text() }, err
 }
 
 func assemble(c *conn) (*platform.Platform, error) {

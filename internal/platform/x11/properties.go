@@ -17,6 +17,8 @@ type atoms struct {
 	Hidden   xproto.Atom `x:"_DEXTRA_MINIMIZED"`
 	Restored xproto.Atom `x:"_DEXTRA_RESTORED_BOUNDS"`
 
+	AccessibilityBus xproto.Atom `x:"AT_SPI_BUS"`
+
 	UTF8      xproto.Atom `x:"UTF8_STRING"`
 	PlainText xproto.Atom `x:"text/plain;charset=utf-8"`
 	Text      xproto.Atom `x:"TEXT"`

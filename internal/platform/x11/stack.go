@@ -186,6 +186,7 @@ func (w *windows) askGeometry(c candidate) func(*placement) error {
 		place.clientRect = rect(at.DstX, at.DstY, client.Width, client.Height)
 		place.Content = cmp.Or(grow(place.clientRect, shadow.words(), -1).Intersect(place.frameRect), place.clientRect)
 		place.Bounds = grow(place.Content, decoration.words(), 1)
+		place.Surface = place.clientRect
 		place.Showing = a.MapState == xproto.MapStateViewable
 		return nil
 	}

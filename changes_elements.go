@@ -1,0 +1,148 @@
+package dextra
+
+import (
+	"context"
+	"slices"
+
+	"github.com/dextra-mcp/dextra/internal/platform"
+	"github.com/dextra-mcp/dextra/internal/tree"
+)
+
+// mostElementChanges is how many a result lists. Far fewer fit a reply.
+const mostElementChanges = 500
+
+// lastSeen is the client's latest knowledge of a window's elements.
+type lastSeen struct {
+	*reading
+	// afterAction says that what differs from it came too late for that action's result.
+	afterAction bool
+	// moved has the keys of the elements that had changed by themselves before it.
+	moved map[string]bool
+}
+
+func (c *Client) see(r *reading, afterAction bool, moved map[string]bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.seen = lastSeen{r, afterAction, moved}
+}
+
+// baseline is the elements just before an action.
+type baseline struct {
+	*reading
+	// moved has the keys of those that have changed since the client last saw them, and restless of those that did so before too.
+	moved, restless map[string]bool
+	late            []Change
+}
+
+// readBaseline returns nil where there are no elements, or none are wanted.
+func (c *Client) readBaseline(ctx context.Context, s *scene, st *step, after After) *baseline {
+	d := c.desktop
+	if st.aim == nil || s.byID(st.aim.ID) == nil || st.confirm != nil || after == AfterNone || after == AfterPicture && st.element == nil {
+		return nil
+	}
+	r := st.seen
+	if r == nil {
+		var err error
+		if r, err = d.read(ctx, s, s.host(s.byID(st.aim.ID)), platform.Scope{Cell: st.cell()}); err != nil {
+			return nil // the pixels still tell
+		}
+	}
+	if st.seen = r; r.parts[0].Root == nil {
+		return nil
+	}
+	b := &baseline{reading: r, moved: map[string]bool{}, restless: map[string]bool{}}
+	c.mu.Lock()
+	seen := c.seen
+	c.mu.Unlock()
+	if seen.reading == nil || seen.window().ID != r.window().ID {
+		return b
+	}
+	for _, delta := range tree.Diff(seen.lines(nil), r.lines(nil)) {
+		if !delta.OnlyFocus() && delta.Was != nil && delta.Now.Node != nil {
+			b.moved[delta.Key()], b.restless[delta.Key()] = true, seen.moved[delta.Key()]
+		}
+	}
+	if seen.afterAction {
+		b.late = d.compareElements(seen.reading, r, func(delta tree.Delta) bool {
+			return !delta.OnlyFocus() && !b.restless[delta.Key()] && delta.Node().Role != tree.ProgressBar
+		})
+	}
+	return b
+}
+
+// compareElements lists the changes that are worth telling, window by window.
+func (d *Desktop) compareElements(before, after *reading, worth func(tree.Delta) bool) []Change {
+	var changes []Change
+	for _, t := range after.parts {
+		var earlier []tree.Line
+		if was := before.part(t.window.ID); was != nil {
+			earlier = was.lines
+		}
+		// A window that is closing or is not listed yet has not lost its elements one by one.
+		if t.Root == nil {
+			continue
+		}
+		top := 0 // the depth above the new subtree that the lines are in
+		for _, delta := range tree.Diff(earlier, t.lines) {
+			n := delta.Node()
+			// An empty cell is there only because it was asked for.
+			phantom := n.Has(tree.SheetCell) && n.Value == "" && (delta.Was == nil || delta.Now.Node == nil)
+			if phantom || !worth(delta) || len(changes) >= mostElementChanges {
+				continue
+			}
+			if delta.Now.Node == nil {
+				// A menu that closes says so itself.
+				if ref := d.refs.Of(n.Key); ref != "" && n.Closest(func(above *tree.Node) bool { return above.Has(tree.Popup) }) == nil {
+					changes = append(changes, Change{Kind: Went, Window: *t.window, Element: &Element{Ref: ref, Role: string(n.Role), Name: n.Name}})
+				}
+				continue
+			}
+			e, err := d.describe(delta.Now, t.window)
+			if err != nil {
+				continue
+			}
+			kind := Altered
+			if delta.Was == nil {
+				if kind = Appeared; earlier != nil && (top == 0 || e.Depth <= top) {
+					top = e.Depth
+				}
+				e.Depth -= top
+			} else {
+				top, e.Depth = 0, 0
+			}
+			changes = append(changes, Change{Kind: kind, Window: *t.window, Element: &e})
+		}
+	}
+	return changes
+}
+
+// reportElements adds what happened to the elements to a result's changes, each after its window's line.
+func (c *Client) reportElements(ctx context.Context, s *scene, b *baseline, watch *elementWatch, r *Result, withNewWindow bool) {
+	d := c.desktop
+	var changes []Change
+	if watch != nil {
+		changes = d.compareElements(b.reading, watch.now, func(delta tree.Delta) bool {
+			return !b.restless[delta.Key()] && (delta.Node().Role != tree.ProgressBar || !b.moved[delta.Key()])
+		})
+		r.Earlier = append(r.Earlier, b.late...)
+		c.see(watch.now, true, b.moved)
+	}
+	var all []Change
+	for _, change := range r.Changes {
+		all = append(all, change)
+		id := change.Window.ID
+		own := func(other Change) bool { return other.Window.ID == id }
+		if w := s.byID(id); withNewWindow && change.Kind == Appeared && w != nil && w.isApp() && r.Window != nil && r.Window.ID == id && !slices.ContainsFunc(changes, own) {
+			if opened, err := d.readWhenReady(ctx, s, w, arrangeLimit); err == nil {
+				all = append(all, d.compareElements(&reading{}, opened, func(tree.Delta) bool { return true })...)
+			}
+		}
+		for _, other := range changes {
+			if own(other) {
+				all = append(all, other)
+			}
+		}
+		changes = slices.DeleteFunc(changes, own)
+	}
+	r.Changes = append(all, changes...)
+}

@@ -1,0 +1,177 @@
+package dextra
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/dextra-mcp/dextra/internal/fault"
+	"github.com/dextra-mcp/dextra/internal/platform"
+	"github.com/dextra-mcp/dextra/internal/tree"
+)
+
+func takesText(n *tree.Node) bool { return n.Has(tree.Editable | tree.SheetCell) }
+
+// fieldAmong returns the field that keys would reach: the one with the focus, else the only one. An inactive
+// window does not say where its focus is, so with several, or beside a canvas, there is no telling.
+func fieldAmong(lines []tree.Line, guess bool) *tree.Node {
+	var fields []*tree.Node
+	for _, line := range slices.Backward(lines) {
+		switch {
+		case line.Is(tree.Focused) && line.Has(tree.Editable):
+			return line.Node
+		case line.Is(tree.Focused) && line.Has(tree.Focusable) && line.Role.IsControl() && line.Role != tree.Tab, line.Role == tree.Figure, line.Rows != nil:
+			guess = false
+		case line.Has(tree.Editable) && !line.Is(tree.Disabled):
+			fields = append(fields, line.Node)
+		}
+	}
+	if guess && len(fields) == 1 {
+		return fields[0]
+	}
+	return nil
+}
+
+// holdsPlainly reports whether a field takes all of a text as characters: elsewhere Tab and Return do other things.
+func holdsPlainly(field *tree.Node, text string, byKeys bool) bool {
+	return !strings.ContainsFunc(text, func(c rune) bool {
+		return unicode.IsControl(c) && (!field.Has(tree.MultiLine) || c == '\t' && byKeys)
+	})
+}
+
+// entry is text on its way into a field, with what it takes to read it back.
+type entry struct {
+	field  *located
+	text   string
+	before platform.Caret
+	// guessed says that the caller named no field, so the app may rightly have taken the keys elsewhere.
+	guessed bool
+}
+
+func (d *Desktop) newEntry(ctx context.Context, field *located, text string) (*entry, error) {
+	caret, err := d.platform.Elements.Caret(ctx, field.Node)
+	return &entry{field: field, text: text, before: caret}, err
+}
+
+// arrived returns what now stands where the text was put, and whether that is the text.
+func (e *entry) arrived(ctx context.Context, d *Desktop) (got string, whole bool, err error) {
+	now, err := d.platform.Elements.Caret(ctx, e.field.Node)
+	if err != nil {
+		return "", false, err
+	}
+	count := now.Length - e.before.Length + e.before.To - e.before.From
+	if e.field.Is(tree.Password) {
+		characters := []rune(e.text)
+		return "", count == len(characters) || count == len(utf16.Encode(characters)), nil
+	}
+	got, err = d.platform.Elements.Text(ctx, e.field.Node, e.before.From, min(now.Length, e.before.From+count))
+	// A page keeps spaces from collapsing, and a field may offer a selected completion after the text.
+	plain := strings.NewReplacer("\u00a0", " ", "\r\n", "\n", "\u2029", "\n").Replace
+	completed := now.From < now.To && now.To == e.before.From+count && strings.HasPrefix(plain(got), plain(e.text))
+	return got, count >= 0 && plain(got) == plain(e.text) || completed, err
+}
+
+// readBack gives the effect of an entry: Confirmed, Changed if the app has reworded it, or Sent if it is not known.
+func (e *entry) readBack(ctx context.Context, d *Desktop, r *Result) (Effect, error) {
+	var got string
+	whole, err := d.poll(ctx, answerWait, func() (whole bool, err error) {
+		got, whole, err = e.arrived(ctx, d)
+		return whole, err
+	})
+	var now *tree.Node
+	if err == nil && !whole {
+		now, err = d.platform.Elements.Refresh(ctx, e.field.Node)
+	}
+	switch {
+	case fault.Is(err, ElementGone):
+		r.note(fmt.Sprintf("%v went away before the text could be read back.", e.field))
+		return Sent, nil
+	case err != nil:
+		return "", err
+	case whole:
+		return Confirmed, nil
+	case e.guessed && (got == "" || !now.Is(tree.Focused)):
+		r.note(fmt.Sprintf("The text is not in %v, which had the focus.", e.field))
+		return Sent, nil
+	case now.Is(tree.Password):
+		return "", fault.New(NotDelivered, "%v did not take all the characters. Pass clear=true to try again.", e.field)
+	case isSubsequence(got, e.text) || e.text == "":
+		return "", fault.New(NotDelivered, "%v took %d of %d characters, and holds %s. It may limit what it accepts.",
+			e.field, len([]rune(got)), len([]rune(e.text)), quote(now.Value))
+	}
+	r.note("The app changed the text to " + quote(got) + ".")
+	return Changed, nil
+}
+
+func isSubsequence(part, whole string) bool {
+	for _, c := range part {
+		_, rest, found := strings.Cut(whole, string(c))
+		if whole = rest; !found {
+			return false
+		}
+	}
+	return true
+}
+
+// planInsert puts text into a field through the app's accessibility interface. It returns nil if that route cannot do all of it.
+func (c *Client) planInsert(ctx context.Context, s *scene, field *located, r Type) (*step, error) {
+	d, text := c.desktop, r.text()
+	if !field.Has(tree.Insertable) || r.Foreground || !holdsPlainly(field.Node, text, false) {
+		return nil, nil
+	}
+	var submit *platform.Action
+	if r.Submit {
+		var err error
+		if submit, err = d.actionFor(ctx, field.Node, platform.Submit); submit == nil || err != nil {
+			return nil, err
+		}
+	}
+	if err := usable(s, field); err != nil {
+		return nil, err
+	}
+	st := inBackground(field, r.summary()+" into", nil)
+	st.activates = r.Submit
+	st.send = func(ctx context.Context) error {
+		e, err := d.newEntry(ctx, field, text)
+		if err != nil {
+			return err
+		}
+		if r.Clear {
+			e.before.From, e.before.To = 0, e.before.Length
+		}
+		if text != "" || r.Clear {
+			if err := d.platform.Elements.Replace(ctx, field.Node, e.before.From, e.before.To, text); err != nil {
+				return err
+			}
+			if st.result.Effect, err = e.readBack(ctx, d, st.result); err != nil {
+				return err
+			}
+		}
+		if submit == nil {
+			return nil
+		}
+		return d.platform.Elements.Do(ctx, field.Node, *submit)
+	}
+	return st, nil
+}
+
+// readCell gives the effect of text that was entered in a spreadsheet's cell, which shows it formatted or computed.
+func (d *Desktop) readCell(ctx context.Context, cell *located, text string, r *Result) (Effect, error) {
+	now, _, err := d.awaitNode(ctx, cell.Node, func(n *tree.Node) bool { return n.Value == text || n.Value != cell.Value })
+	switch {
+	case err != nil:
+		return "", err
+	case now.Value == text:
+		return Confirmed, nil
+	case now.Value != cell.Value:
+		r.note("The cell shows " + quote(now.Value) + ".")
+		return Changed, nil
+	case now.Value == "" && !strings.HasPrefix(text, "="):
+		return "", fault.New(NotDelivered, "%v is still empty. Observe the window: it may be asking something.", cell)
+	}
+	r.note("The cell still shows " + quote(now.Value) + ".")
+	return Sent, nil
+}

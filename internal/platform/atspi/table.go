@@ -1,0 +1,195 @@
+//go:build linux
+
+package atspi
+
+import (
+	"image"
+	"strconv"
+	"strings"
+
+	"github.com/dextra-mcp/dextra/internal/tree"
+)
+
+const (
+	// smallTable is the number of cells up to which all are read, which is quicker than finding those in view.
+	smallTable = 100
+	// mostCells is how many cells a search reads.
+	mostCells = 60_000
+	// leastRowHeight and leastColumnWidth bound how many can be in view.
+	leastRowHeight, leastColumnWidth = 10, 12
+	// someColumns is the number up to which all columns are read.
+	someColumns = 24
+)
+
+// openTable reads a table whose cells are made on demand, by row and column. It never asks for its children: a sheet has billions.
+func (w *walk) openTable(o *object) {
+	var size image.Point
+	w.together(func() {
+		get(w.calls, o, table, "NRows", func(rows int32) { size.Y = max(0, int(rows)) })
+		get(w.calls, o, table, "NColumns", func(columns int32) { size.X = max(0, int(columns)) })
+	}, func() {
+		whole := image.Rectangle{Max: size}
+		switch {
+		case size.X == 0:
+		case size.X*size.Y <= smallTable:
+			w.readCells(o, whole, whole)
+		case w.scope.Away && !o.isSheet() && size.X*size.Y <= mostCells:
+			w.readCells(o, whole, whole)
+		default:
+			w.measure(o, func() { w.findCellsInView(o, whole) })
+		}
+	})
+}
+
+// findCellsInView asks what lies at points near the table's corners: headers and empty space hide the corners themselves.
+func (w *walk) findCellsInView(o *object, whole image.Rectangle) {
+	area := o.extents
+	var firsts, lasts []image.Point
+	// Each answer takes further calls, so a count tells when all are in.
+	left := 1
+	done := func() {
+		if left--; left == 0 {
+			w.readCells(o, cellsBetween(firsts, lasts, area.Size(), whole), whole)
+		}
+	}
+	probe := func(p image.Point, found *[]image.Point) {
+		if p.In(area) {
+			left++
+			w.cellAt(o, p, func(cell image.Point, ok bool) {
+				if ok && cell.In(whole) {
+					*found = append(*found, cell)
+				}
+				done()
+			})
+		}
+	}
+	for _, inset := range []int{2, 24, 40, 64} {
+		probe(area.Min.Add(image.Pt(2, inset)), &firsts)
+		probe(area.Min.Add(image.Pt(inset, inset)), &firsts)
+	}
+	for _, inset := range []int{3, 24} {
+		probe(area.Max.Sub(image.Pt(inset, inset)), &lasts)
+		probe(image.Pt(area.Min.X+64, area.Max.Y-inset), &lasts)
+	}
+	done()
+}
+
+// cellsBetween returns the columns and rows to read, given the cells found near the first corner and near the last.
+func cellsBetween(firsts, lasts []image.Point, size image.Point, whole image.Rectangle) image.Rectangle {
+	fits := image.Pt(max(size.X/leastColumnWidth, 1), max(size.Y/leastRowHeight, 1))
+	if size == (image.Point{}) {
+		fits = image.Pt(someColumns, smallTable/2)
+	}
+	var cells image.Rectangle
+	for _, cell := range append(firsts, lasts...) {
+		cells = cells.Union(image.Rectangle{cell, cell.Add(image.Pt(1, 1))})
+	}
+	if len(lasts) == 0 {
+		cells.Max = cells.Min.Add(image.Pt(min(fits.X, someColumns), fits.Y))
+	}
+	// Frozen panes put far cells beside the first ones.
+	cells.Min = image.Pt(max(cells.Min.X, cells.Max.X-fits.X), max(cells.Min.Y, cells.Max.Y-fits.Y))
+	if whole.Dx() <= someColumns {
+		// A row that is partly behind the header or the edge may have been missed.
+		cells = image.Rect(0, cells.Min.Y-1, whole.Dx(), cells.Max.Y+1)
+	}
+	return cells.Intersect(whole)
+}
+
+func (w *walk) cellAt(o *object, p image.Point, then func(cell image.Point, ok bool)) {
+	w.call(o, component+"GetAccessibleAtPoint", func(body []any) {
+		fields, _ := first[[]any](body)
+		hit := o.child(fields)
+		switch {
+		case hit == nil || hit.path == o.path:
+			then(image.Point{}, false)
+		case o.isSheet(): // indexes overflow there
+			w.call(hit, properties+"Get", func(body []any) {
+				name, _ := first[string](body)
+				then(parseAddress(name[strings.LastIndexByte(name, ' ')+1:]))
+			}, accessible[:len(accessible)-1], "Name")
+		default:
+			w.call(hit, accessible+"GetIndexInParent", func(body []any) {
+				index, _ := first[int32](body)
+				cell := image.Pt(-1, -1)
+				w.together(func() {
+					ask(w.calls, o, table+"GetRowAtIndex", func(row int32) { cell.Y = int(row) }, index)
+					ask(w.calls, o, table+"GetColumnAtIndex", func(column int32) { cell.X = int(column) }, index)
+				}, func() { then(cell, true) })
+			})
+		}
+	}, int32(p.X), int32(p.Y), o.kit.coordinates())
+}
+
+func (w *walk) readCells(o *object, cells, whole image.Rectangle) {
+	o.rows = &tree.Span{First: cells.Min.Y + 1, Last: cells.Max.Y, Total: whole.Dy()}
+	// The slot is taken first, to keep the order whatever the order of the replies.
+	read := func(cell image.Point, method string, then func(*object), args ...any) {
+		slot := len(o.children)
+		o.children = append(o.children, nil)
+		ask(w.calls, o, method, func(fields []any) {
+			if child := o.child(fields); child != nil {
+				if o.children[slot] = child; cell.Y >= 0 {
+					child.cell = &cell
+				}
+				then(child)
+			}
+		}, args...)
+	}
+	visit := w.visit
+	if o.isSheet() {
+		visit = w.visitSheetCell
+		if cell, ok := parseAddress(w.scope.Cell); ok && cell.In(whole) && !cell.In(cells) {
+			defer read(cell, table+"GetAccessibleAt", visit, int32(cell.Y), int32(cell.X))
+		}
+	} else if o.role != roleList {
+		for x := cells.Min.X; x < cells.Max.X; x++ {
+			read(image.Pt(x, -1), table+"GetColumnHeader", visit, int32(x))
+		}
+	}
+	for y := cells.Min.Y; y < cells.Max.Y; y++ {
+		for x := cells.Min.X; x < cells.Max.X; x++ {
+			read(image.Pt(x, y), table+"GetAccessibleAt", visit, int32(y), int32(x))
+		}
+	}
+}
+
+// visitSheetCell keeps a cell that holds something or was asked for.
+func (w *walk) visitSheetCell(o *object) {
+	ask(w.calls, o, text+"GetText", func(content string) {
+		if wanted, ok := parseAddress(w.scope.Cell); content == "" && (!ok || wanted != *o.cell) {
+			return
+		}
+		o.role, o.faces, o.name, o.text = roleCell, hasComponent|hasText|hasValue, formatAddress(*o.cell), content
+		w.readState(o, func(alive bool) {
+			if alive {
+				o.presence = o.presenceByState()
+			}
+		})
+	}, int32(0), int32(-1))
+}
+
+// parseAddress reads an address such as B7 as a column and a row from 0.
+func parseAddress(address string) (image.Point, bool) {
+	const mostLetters = 3
+	address = strings.ToUpper(strings.ReplaceAll(address, "$", ""))
+	digits := strings.TrimLeft(address, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	letters := address[:len(address)-len(digits)]
+	row, err := strconv.ParseUint(digits, 10, 31)
+	if err != nil || row == 0 || letters == "" || len(letters) > mostLetters {
+		return image.Point{}, false
+	}
+	column := 0
+	for _, letter := range letters {
+		column = column*26 + int(letter-'A') + 1
+	}
+	return image.Pt(column-1, int(row)-1), true
+}
+
+func formatAddress(cell image.Point) string {
+	letters := ""
+	for column := cell.X + 1; column > 0; column = (column - 1) / 26 {
+		letters = string(rune('A'+(column-1)%26)) + letters
+	}
+	return letters + strconv.Itoa(cell.Y+1)
+}

@@ -1,0 +1,78 @@
+//go:build linux
+
+package atspi
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf16"
+)
+
+// toolkit holds the ways in which an implementation departs from GTK 3's.
+type toolkit struct {
+	gtk4, qt, chromium, firefox bool
+	// pressTime is how long a button looks pressed before its action takes effect. Another press in that time is lost.
+	pressTime time.Duration
+}
+
+func toolkitOf(name, version string) *toolkit {
+	switch strings.ToLower(name) {
+	case "gtk":
+		if !strings.HasPrefix(version, "3.") && !strings.HasPrefix(version, "2.") {
+			return &toolkit{gtk4: true, pressTime: 255 * time.Millisecond}
+		}
+	case "qt":
+		return &toolkit{qt: true, pressTime: 108 * time.Millisecond}
+	case "chromium":
+		return &toolkit{chromium: true}
+	case "gecko":
+		return &toolkit{firefox: true}
+	}
+	return &toolkit{}
+}
+
+func (k *toolkit) web() bool { return k.chromium || k.firefox }
+
+// needsExtents reports whether only an element's place tells if it is in view.
+func (k *toolkit) needsExtents() bool { return k.gtk4 || k.qt }
+
+// coordinates returns the kind to ask for. GTK 4 knows only the window's, and others are right about popups only in the screen's.
+func (k *toolkit) coordinates() uint32 {
+	const screen, window = 0, 1
+	if k.gtk4 {
+		return window
+	}
+	return screen
+}
+
+// insertLength returns the length argument of InsertText: bytes, except that Qt pads or cuts the text to so many UTF-16 units.
+func (k *toolkit) insertLength(text string) int32 {
+	if k.qt {
+		return int32(len(utf16.Encode([]rune(text))))
+	}
+	return int32(len(text))
+}
+
+var (
+	className    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([A-Z][a-z]+|GTK)([A-Z][a-z0-9]*)+$`) })
+	libraryClass = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(Gtk|Adw)[A-Z]\w+$`) })
+	secretName   = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)pass(word|phrase|code|wort)|\bpin\b|secret|mot de passe|contraseña|senha|kennwort|пароль|密码|パスワード`)
+	})
+)
+
+// cleanName undoes what early GTK 4 makes up: a class's name for what has none, and a label said twice.
+func (k *toolkit) cleanName(name string, r role) string {
+	if !k.gtk4 || r == roleLabel {
+		return name
+	}
+	if libraryClass().MatchString(name) || (r == rolePanel || r == roleFiller || r == roleText) && className().MatchString(name) {
+		return ""
+	}
+	if half := len(name) / 2; len(name)%2 == 1 && name[half] == ' ' && name[:half] == name[half+1:] {
+		return name[:half]
+	}
+	return name
+}

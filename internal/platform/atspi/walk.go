@@ -1,0 +1,176 @@
+//go:build linux
+
+package atspi
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/dextra-mcp/dextra/internal/platform"
+	"github.com/dextra-mcp/dextra/internal/tree"
+)
+
+// Limits of one read. Past them the tree is cut, and says so.
+const (
+	mostObjects  = 100_000
+	mostChildren = 20_000
+	mostDepth    = 250
+	readLimit    = 8 * time.Second
+	// someChildren is how many are read of a list that has more than mostChildren, or that makes them on demand.
+	someChildren = 200
+)
+
+// walk reads the objects under some windows, each as soon as its parent is known.
+type walk struct {
+	*calls
+	scope   platform.Scope
+	app     *app
+	cache   cache
+	start   time.Time
+	count   int
+	partial string
+}
+
+func (w *walk) visit(o *object) {
+	if o == nil || !w.hasRoom(o) {
+		return
+	}
+	if it := w.cache[o.path]; it != nil && o.app == w.app {
+		o.basics, o.cached = it.basics, true
+		if o.presence = o.presenceByState(); w.wants(o) || w.passesThrough(o) {
+			w.place(o)
+		}
+		return
+	}
+	w.readState(o, func(alive bool) {
+		if !alive {
+			w.partial = "Some elements went away while it was read, so it is changing."
+		} else if o.presence = o.presenceByState(); w.wants(o) {
+			w.readBasics(o, func() { w.place(o) })
+		}
+	})
+}
+
+func (w *walk) hasRoom(o *object) bool {
+	switch w.count++; {
+	case o.parent.closest(func(above *object) bool { return above.path == o.path && above.app == o.app }) != nil:
+	case o.depth > mostDepth:
+		w.partial = fmt.Sprintf("It is cut at a depth of %d.", mostDepth)
+	case w.count > mostObjects:
+		w.partial = fmt.Sprintf("It is cut at %d elements.", mostObjects)
+	case time.Since(w.start) > readLimit:
+		w.partial = fmt.Sprintf("It is cut: the app was still listing its elements after %v.", readLimit)
+	default:
+		return true
+	}
+	return false
+}
+
+func (w *walk) wants(o *object) bool {
+	return o.presence == inView || o.presence != absent && (w.scope.Away || o.inSheet())
+}
+
+// passesThrough reports whether to look inside what is out of view: on a page, a box can be far from what it holds.
+func (w *walk) passesThrough(o *object) bool { return o.kit.web() && o.presence == scrolledAway }
+
+func (o *object) presenceByState() presence {
+	parent := o.parent
+	// An empty set is all that Flutter gives.
+	showing := o.states.has(stateShowing) || o.states == 0 && !o.kit.web() || o.kit.gtk4 && o.states.has(stateVisible)
+	switch {
+	case parent == nil:
+		return inView
+	case o.states.has(stateDefunct):
+		return absent
+	case parent.presence == inClosedMenu || parent.holdsMenu() && !showing:
+		// Qt and pages mark a closed menu itself invisible, and GTK only the items that it never shows.
+		if o.states.has(stateVisible) || o.kit.qt && parent.presence != inClosedMenu || o.kit.web() {
+			return inClosedMenu
+		}
+	case showing && (parent.presence == inView || o.kit.web()):
+		return inView
+	case o.cell != nil, showing:
+		return scrolledAway
+	case o.states.has(stateVisible) && parent.role != roleTab && parent.closest((*object).scrolls) != nil:
+		return scrolledAway
+	}
+	return absent
+}
+
+// place settles an object's presence by its extents where its state is not enough, and goes on with it.
+func (w *walk) place(o *object) {
+	// LibreOffice has a second menu bar of no height, and Chromium pages of no size.
+	suspect := o.kit.needsExtents() || o.role == roleMenuBar || o.kit.chromium && o.role == roleWebDocument
+	if !suspect || o.presence == inClosedMenu || !o.faces.has(hasComponent) || o.app.skips(getExtents) {
+		if o.parent != nil {
+			o.clip = o.parent.clip
+		}
+		w.open(o)
+		return
+	}
+	w.measure(o, func() {
+		switch o.clip = o.extents; {
+		case o.parent == nil || o.app.skips(getExtents):
+		case o.extents.Empty() && o.parent.holdsMenu():
+			o.presence = inClosedMenu
+		case o.extents.Empty() && o.cell == nil:
+			o.presence = absent
+		case o.kit.needsExtents() && !o.floats() && !o.parent.clip.Empty():
+			if o.clip = o.extents.Intersect(o.parent.clip); o.clip.Empty() {
+				o.presence = scrolledAway
+			}
+		}
+		if w.wants(o) {
+			w.open(o)
+		}
+	})
+}
+
+func (w *walk) open(o *object) {
+	if w.wants(o) {
+		w.describe(o)
+	}
+	switch {
+	case o.childCount == 0 && !o.faces.has(hasTable), o.role == roleScrollBar, o.role == rolePassword:
+	case o.faces.has(hasTable) && !o.kit.web() && (o.states.has(stateManages) || o.kit.qt || o.childCount > someChildren):
+		w.openTable(o)
+	default:
+		w.listChildren(o, w.visit)
+	}
+}
+
+func (w *walk) listChildren(o *object, each func(*object)) {
+	add := func(index int, child *object) {
+		if o.children[index] = child; child != nil {
+			child.index = index
+			each(child)
+		}
+	}
+	if items, ok := w.cache.childrenOf(o.path); ok && o.app == w.app {
+		o.children = make([]*object, len(items))
+		for i, it := range items {
+			add(i, &object{app: o.app, kit: o.kit, path: it.path, parent: o, depth: o.depth + 1})
+		}
+		return
+	}
+	switch {
+	case o.childCount < 0:
+		get(w.calls, o, accessible, "ChildCount", func(count int32) {
+			if o.childCount = int(count); count > 0 {
+				w.listChildren(o, each)
+			}
+		})
+	case o.childCount > mostChildren || o.childCount > someChildren && o.states.has(stateManages) && !w.scope.Away:
+		o.children, o.rows = make([]*object, someChildren), &tree.Span{First: 1, Last: someChildren, Total: o.childCount}
+		for i := range someChildren {
+			ask(w.calls, o, accessible+"GetChildAtIndex", func(fields []any) { add(i, o.child(fields)) }, int32(i))
+		}
+	default:
+		ask(w.calls, o, accessible+"GetChildren", func(references [][]any) {
+			o.children = make([]*object, len(references))
+			for i, fields := range references {
+				add(i, o.child(fields))
+			}
+		})
+	}
+}

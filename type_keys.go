@@ -1,0 +1,182 @@
+package dextra
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+	"unicode"
+
+	"github.com/dextra-mcp/dextra/internal/fault"
+	"github.com/dextra-mcp/dextra/internal/keys"
+	"github.com/dextra-mcp/dextra/internal/platform"
+	"github.com/dextra-mcp/dextra/internal/tree"
+)
+
+const (
+	// A run is the characters sent before the app and the focus are checked again. An app
+	// that takes longer than slowRun over one gets short ones, so that a cancel acts soon.
+	longRun, shortRun = 256, 32
+	slowRun           = 400 * time.Millisecond
+	// defaultTypeTimeout ends a call before MCP clients give up on it.
+	defaultTypeTimeout = 50 * time.Second
+)
+
+// planTypeByKeys completes a step that has been aimed. The field is nil unless the caller named one.
+func (c *Client) planTypeByKeys(s *scene, st *step, field *located, r Type) *step {
+	text := []rune(r.text())
+	inCell := field != nil && field.Has(tree.SheetCell)
+	st.keys, st.activates = true, !inCell && (r.Submit || len(text) > 0 && text[len(text)-1] == '\n')
+	st.send = func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, cmp.Or(r.Timeout, defaultTypeTimeout))
+		defer cancel()
+		job := &typing{step: st, Type: r, text: text, field: field}
+		err := c.withKeyboard(ctx, s, st, func(t *typist) error {
+			if job.typist = t; inCell {
+				return job.enterInCell(ctx)
+			}
+			return job.run(ctx)
+		})
+		if err != nil && !job.judged {
+			return fault.Append(err, "%d of %d characters were sent.", job.sent, len(text))
+		}
+		return err
+	}
+	return st
+}
+
+// typing is a text on its way through the keyboard.
+type typing struct {
+	*typist
+	Type
+	step  *step
+	field *located
+	text  []rune
+
+	sent int
+	// judged says that an error is the verdict of reading back.
+	judged bool
+}
+
+func (j *typing) run(ctx context.Context) error {
+	d := j.client.desktop
+	if j.Clear {
+		if err := j.clear(ctx); err != nil {
+			return err
+		}
+	}
+	e, err := j.expect(ctx)
+	if err != nil {
+		return err
+	}
+	// Return may empty the field or close it, so the text is read back before.
+	if j.sent, err = j.typeAll(ctx, j.text, e != nil || j.After != AfterNone); err != nil {
+		return err
+	}
+	if r := j.step.result; e != nil {
+		r.Effect, err = e.readBack(ctx, d, r)
+		if j.judged = err != nil; err != nil {
+			return err
+		}
+		if r.Effect == Sent {
+			j.step.ifUnchanged = fault.New(NotDelivered, "the text did not arrive in %v, which has the focus, and nothing else changed.", e.field)
+		}
+	}
+	if j.Submit {
+		_, err = j.typeAll(ctx, []rune{'\n'}, false)
+	}
+	d.backlog = j.After == AfterNone
+	return err
+}
+
+func (j *typing) clear(ctx context.Context) error {
+	d := j.client.desktop
+	// Selecting all would take in the whole document, where a paragraph is meant.
+	if j.field != nil && j.field.Has(tree.Insertable) {
+		caret, err := d.platform.Elements.Caret(ctx, j.field.Node)
+		if err != nil {
+			return err
+		}
+		return d.platform.Elements.Replace(ctx, j.field.Node, 0, caret.Length, "")
+	}
+	selectAll, _ := keys.Parse("cmd+a")
+	return j.pressAll(ctx, append(selectAll, keys.Chord{keys.BackSpace}), KeyPress, 0)
+}
+
+// expect returns what it takes to read the text back, or nil if that cannot be done.
+func (j *typing) expect(ctx context.Context) (*entry, error) {
+	d, field := j.client.desktop, j.field
+	if seen := j.step.seen; field == nil && j.step.element == nil && seen != nil && seen.part(j.aim.ID) != nil {
+		if n := fieldAmong(seen.part(j.aim.ID).lines, false); n != nil && (n.Role == tree.TextBox || !j.Clear) {
+			var err error
+			if field, err = d.located(seen, seen, n); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if field == nil || !field.Has(tree.HasText) || !holdsPlainly(field.Node, string(j.text), true) {
+		return nil, nil
+	}
+	e, err := d.newEntry(ctx, field, string(j.text))
+	if e.guessed = j.field == nil; j.Clear {
+		e.before = platform.Caret{}
+	}
+	if e.guessed && err != nil {
+		return nil, ctx.Err()
+	}
+	return e, err
+}
+
+// enterInCell replaces a spreadsheet cell's content. Left unentered, a formula would take the next click for a reference.
+func (j *typing) enterInCell(ctx context.Context) (err error) {
+	if j.sent, err = j.typeAll(ctx, j.text, true); err != nil {
+		return err
+	}
+	// Delete drops the completion that the app may be offering, or with no text empties the cell.
+	finish := "Delete Return"
+	if len(j.text) == 0 {
+		finish = "Delete"
+	} else if last := j.text[len(j.text)-1]; last == '\n' || last == '\t' {
+		return nil
+	}
+	chords, _ := keys.Parse(finish)
+	for _, chord := range chords {
+		if err := j.press(ctx, chord, 0, 0); err != nil {
+			return err
+		}
+	}
+	if _, err := j.drain(ctx); err != nil || slices.ContainsFunc(j.text, unicode.IsControl) {
+		return err
+	}
+	r := j.step.result
+	r.Effect, err = j.client.desktop.readCell(ctx, j.field, string(j.text), r)
+	j.judged = err != nil
+	return err
+}
+
+// typeAll sends text in runs, and with patient waits until the app has read the last.
+func (t *typist) typeAll(ctx context.Context, text []rune, patient bool) (sent int, err error) {
+	defer t.client.released()
+	for runLength := longRun; sent < len(text) && err == nil; {
+		start := time.Now()
+		if err = t.checkFocus(ctx, false); err != nil {
+			break
+		}
+		if time.Since(start) > slowRun {
+			runLength = shortRun
+		}
+		// Return and Tab may move the focus, so a run ends with them.
+		run := text[sent:min(len(text), sent+runLength)]
+		if i := slices.IndexFunc(run, unicode.IsControl); i >= 0 {
+			run = run[:i+1]
+		}
+		var n int
+		n, err = t.client.desktop.platform.Keyboard.Type(ctx, run, t.caughtUp)
+		sent += n
+	}
+	// What the last Return sets off is for settling to wait for.
+	if err == nil && sent > 0 && text[sent-1] != '\n' && patient {
+		_, err = t.drain(ctx)
+	}
+	return sent, err
+}
