@@ -187,6 +187,14 @@ func (c *Client) planState(ctx context.Context, s *scene, l *located, a Action, 
 	var st *step
 	if state == tree.Expanded && unfold != nil {
 		st = inBackground(l, "", func(ctx context.Context) error { return d.platform.Elements.Do(ctx, l.Node, *unfold) })
+	} else if state == tree.Expanded && l.Role.IsItem() {
+		// A click would only select it.
+		if st, err = c.aimFocus(ctx, s, l, a); err == nil {
+			st, err = c.planKeys(s, st, Key{Keys: map[bool]string{true: "Right", false: "Left"}[on]})
+		}
+		if err != nil {
+			return nil, err
+		}
 	} else if st, err = c.planClickOn(ctx, s, l, Click{Action: a}); err != nil || opens {
 		return st, err
 	}

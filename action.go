@@ -96,6 +96,7 @@ type step struct {
 	// background input goes through the app's accessibility interface, and needs neither focus nor pointer.
 	background bool
 	keys       bool // it is keyboard input
+	types      bool // it enters text
 	// shows says that the result lists the target's elements unless asked for none.
 	shows bool
 

@@ -27,7 +27,7 @@ func reachable(s *scene, l *located) error {
 	if dialog := s.blocker(l.window); dialog != nil {
 		return errBlocked(l.window, dialog)
 	}
-	floats := l.Closest(func(n *tree.Node) bool { return n.Has(tree.Popup) }) != nil
+	floats := l.Floats()
 	menu := s.find(func(w *Window) bool { return w.native.Kind == platform.Menu && w.App == l.window.App })
 	if menu != nil && !floats && !l.window.isPopup() && l.Role != tree.Menu && l.Role != tree.ComboBox && !l.Is(tree.Recognised) {
 		return fault.New(Covered, "%s is open, and %v is not in it, so nothing was sent. Close it with key Escape.", menu.name(), l)
@@ -36,7 +36,7 @@ func reachable(s *scene, l *located) error {
 	for _, line := range l.reading.partOf(l.Node).lines {
 		if line.Is(tree.Modal) && !line.Is(tree.Away) && (line.Role == tree.Dialog || line.Role == tree.Alert) && !floats &&
 			l.Closest(func(n *tree.Node) bool { return n.Is(tree.Modal) }) == nil && sameDocument(line.Node, l.Node) {
-			return fault.New(Covered, "the %s %s blocks %v, so nothing was sent. Answer it first.", line.Role, quote(line.Name), l)
+			return fault.New(Covered, "the %s %s blocks %v, so nothing was sent. Answer it first, or close it with key Escape.", line.Role, quote(line.Name), l)
 		}
 	}
 	return nil
@@ -68,7 +68,7 @@ func (d *Desktop) visibleArea(ctx context.Context, s *scene, l *located) (image.
 		return image.Rectangle{}, err
 	}
 	area := shownArea(l.Node)
-	if !l.Is(tree.Recognised) && l.Closest(func(n *tree.Node) bool { return n.Has(tree.Popup) }) == nil {
+	if !l.Is(tree.Recognised) && !l.Floats() {
 		area = area.Intersect(l.window.native.Content)
 	}
 	return area, nil
@@ -103,7 +103,7 @@ func (d *Desktop) reveal(ctx context.Context, s *scene, l *located) (image.Recta
 			return area, err
 		}
 		if area = (image.Rectangle{}); r.byKey(l.Key).Node != nil {
-			l.Node, l.reading, l.inView = r.byKey(l.Key).Node, r, nil
+			l.Node, l.reading, l.scrolled = r.byKey(l.Key).Node, r, true
 			if area, err = d.visibleArea(ctx, s, l); err != nil || area == last && !area.Empty() {
 				return area, err
 			}
@@ -121,7 +121,7 @@ func (d *Desktop) pointAt(ctx context.Context, s *scene, l *located) (image.Poin
 	if onScreen := area.Intersect(s.displayOf(area).area); !onScreen.Empty() {
 		area = onScreen
 	}
-	host, floats := s.host(l.window), l.Is(tree.Recognised) || l.Closest(func(n *tree.Node) bool { return n.Has(tree.Popup) }) != nil
+	host, floats := s.host(l.window), l.Is(tree.Recognised) || l.Floats()
 	cover := l.window
 	// The app's own dialog or popup may hide the middle and leave a side free.
 	inner := area.Inset(min(area.Dx(), area.Dy()) / 4)

@@ -30,6 +30,9 @@ func (c *Client) carryOut(ctx context.Context, s *scene, st *step, a Action) (*R
 	if err := st.send(ctx); err != nil {
 		return nil, err
 	}
+	if st.background {
+		d.released = time.Now() // a pressed look fades as after a real click
+	}
 	if st.confirm != nil {
 		if r.Effect, err = st.confirm(ctx, before, r); err != nil {
 			return nil, err
@@ -48,7 +51,7 @@ func (c *Client) carryOut(ctx context.Context, s *scene, st *step, a Action) (*R
 		return nil, err
 	}
 	c.follow(before, after, st, r)
-	if st.background && !a.Foreground {
+	if !st.direct && !a.Foreground && st.confirm == nil {
 		c.reclaimFocus(ctx, before, after, st.aim)
 	}
 	if after, err = c.conclude(ctx, after, st, a, r); err != nil {
@@ -82,7 +85,7 @@ func (c *Client) getReady(ctx context.Context, s *scene, st *step, a Action) (*s
 			return nil, err
 		}
 	}
-	if st.element != nil && st.seen == nil {
+	if st.element != nil && !st.element.scrolled {
 		st.seen = st.element.inView
 	}
 	before, err := c.reach(ctx, s, st, a.Foreground)
@@ -145,7 +148,7 @@ func (c *Client) follow(before, after *scene, st *step, r *Result) {
 		c.setTarget("")
 		return
 	}
-	if c.setTarget(r.Window.ID); st.aim == nil && st.confirm == nil || st.aim != nil && st.aim.ID != r.Window.ID {
+	if c.setTarget(r.Window.ID); st.aim == nil && st.confirm == nil || st.aim != nil && st.aim.ID != r.Window.ID && (st.aim.isApp() || before.byID(r.Window.ID) == nil) {
 		r.note("The target is now " + r.Window.name() + ".")
 	}
 }

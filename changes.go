@@ -92,7 +92,7 @@ func (c *Client) leave(ctx context.Context, before, after *scene, st *step, sett
 	} else {
 		if (r.Effect == Unchanged || r.Effect == Sent) && st.aim != nil && st.aim.Active && len(r.Changes) == 0 {
 			last.pixels = settling.screen.Copy(st.aim.native.Content)
-			last.judge = motion.Judge{Pointer: settling.judge.Pointer, Restless: slices.Concat(settling.judge.Restless, settling.judge.Moving), Looks: slices.Clone(settling.judge.Looks)}
+			last.judge = motion.Judge{Pointer: settling.judge.Pointer, Restless: slices.Concat(settling.judge.Restless, settling.judge.Moving, settling.judge.Ignored), Looks: slices.Clone(settling.judge.Looks)}
 		}
 		c.keepHistory(ctx, settling)
 	}

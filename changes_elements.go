@@ -57,6 +57,10 @@ func (c *Client) readBaseline(ctx context.Context, s *scene, st *step, after Aft
 	if seen.reading == nil || seen.window().ID != r.window().ID {
 		return b
 	}
+	// What reaching the element has changed is no news.
+	if st.element != nil && st.element.inView != nil {
+		r = st.element.inView
+	}
 	for _, delta := range tree.Diff(seen.lines(nil), r.lines(nil)) {
 		if !delta.OnlyFocus() && delta.Was != nil && delta.Now.Node != nil {
 			b.moved[delta.Key()], b.restless[delta.Key()] = true, seen.moved[delta.Key()]
@@ -85,14 +89,14 @@ func (d *Desktop) compareElements(before, after *reading, worth func(tree.Delta)
 		top := 0 // the depth above the new subtree that the lines are in
 		for _, delta := range tree.Diff(earlier, t.lines) {
 			n := delta.Node()
-			// An empty cell is there only because it was asked for.
-			phantom := n.Has(tree.SheetCell) && n.Value == "" && (delta.Was == nil || delta.Now.Node == nil)
+			// A cell that is empty or far off is there only because it was asked for.
+			phantom := n.Has(tree.SheetCell) && (n.Value == "" || n.Is(tree.Offscreen)) && (delta.Was == nil || delta.Now.Node == nil)
 			if phantom || !worth(delta) || len(changes) >= mostElementChanges {
 				continue
 			}
 			if delta.Now.Node == nil {
 				// A menu that closes says so itself.
-				if ref := d.refs.Of(n.Key); ref != "" && n.Closest(func(above *tree.Node) bool { return above.Has(tree.Popup) }) == nil {
+				if ref := d.refs.Of(n.Key); ref != "" && !n.Floats() {
 					changes = append(changes, Change{Kind: Went, Window: *t.window, Element: &Element{Ref: ref, Role: string(n.Role), Name: n.Name}})
 				}
 				continue

@@ -133,7 +133,7 @@ func (c *Client) planInsert(ctx context.Context, s *scene, field *located, r Typ
 		return nil, err
 	}
 	st := inBackground(field, r.summary()+" into", nil)
-	st.activates = r.Submit
+	st.types, st.activates = true, r.Submit
 	st.send = func(ctx context.Context) error {
 		e, err := d.newEntry(ctx, field, text)
 		if err != nil {

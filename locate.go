@@ -20,10 +20,14 @@ type located struct {
 	reading *reading
 	// inView is the reading of what was in view, if one was made: the same that an action starts from.
 	inView *reading
+	// scrolled says that it has been brought into view since.
+	scrolled bool
 }
 
-func (l *located) String() string {
-	return l.ref + " " + string(l.Role) + flag(l.Name != "", tree.Quote(l.Name, 60))
+func (l *located) String() string { return nameElement(l.ref, l.Role, l.Name) }
+
+func nameElement(ref string, role tree.Role, name string) string {
+	return ref + " " + string(role) + flag(name != "", quote(clipText(name)))
 }
 
 // search says which element to look for, and where.
@@ -171,7 +175,7 @@ func (c *Client) referent(s *scene, target, ref string) (tree.Referent, *Window,
 	case !known:
 		return entry, nil, fault.New(ElementGone, "%s is no longer known. Observe the window again.", ref)
 	case w == nil:
-		return entry, nil, fault.New(ElementGone, "%s %s %s went with its window, %s. %s", ref, entry.Role, quote(entry.Name), entry.Window, s.offer())
+		return entry, nil, fault.New(ElementGone, "%s went with its window, %s. %s", nameElement(ref, entry.Role, entry.Name), entry.Window, s.offer())
 	case fold(target) == "":
 		return entry, w, nil
 	}
@@ -212,7 +216,7 @@ func (c *Client) locateRef(ctx context.Context, s *scene, target, ref string) (*
 	if line := r.byKey(entry.Key); line.Node != nil {
 		return d.located(r, inView, line.Node)
 	}
-	return nil, fault.New(ElementGone, "%s %s %s has gone from %s, or is hidden. Observe the window again.", ref, entry.Role, quote(entry.Name), w.name())
+	return nil, fault.New(ElementGone, "%s has gone from %s, or is hidden. Observe the window again.", nameElement(ref, entry.Role, entry.Name), w.name())
 }
 
 // recallRef finds a text by its ref without reading its window, where that is possible. Else it returns nil.

@@ -249,6 +249,13 @@ func (c *Client) addPicture(ctx context.Context, s *scene, o *Observation, nodes
 		for element := range o.all {
 			n := nodes[0]
 			nodes = nodes[1:]
+			// What lies under the app's own menu or dialog is not in the picture.
+			top := s.find(func(part *Window) bool {
+				return part.native.Showing && s.belongsTo(part, w) && middle(shownArea(n)).In(part.native.Bounds)
+			})
+			if top != nil && top.ID != d.windowOf(element.Ref) && !n.Floats() && !n.Is(tree.Recognised) {
+				continue
+			}
 			if area := v.toPicture(shownArea(n)); !area.Empty() && (n.Role.IsControl() || n.Has(tree.Editable) || n.Is(tree.Recognised) || n.Role == tree.Figure) {
 				marks = append(marks, picture.Mark{Area: area, Text: element.Ref})
 			}

@@ -48,7 +48,7 @@ func (c *Client) planSelect(ctx context.Context, s *scene, l *located, r Act) (*
 func (c *Client) planChoice(ctx context.Context, s *scene, item *located, a Action) (*step, error) {
 	d := c.desktop
 	// A list that is open stays open unless it is clicked.
-	open := !item.Is(tree.Away) && item.Closest(func(n *tree.Node) bool { return n.Has(tree.Popup) }) != nil
+	open := !item.Is(tree.Away) && item.Floats()
 	if item.Has(tree.Selectable) && !open && !a.Foreground {
 		return inBackground(item, "", func(ctx context.Context) error { return d.platform.Elements.Select(ctx, item.Node) }), nil
 	}

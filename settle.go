@@ -98,14 +98,35 @@ func (t *settler) start(ctx context.Context, st *step, h *history) error {
 		}
 		t.judge.Pointer = []image.Point{st.points[0], at}
 	}
-	if err := t.learnRestless(ctx, h); err != nil || !st.background || st.element.Role != tree.Button {
+	if err := t.learnRestless(ctx, h); err != nil || t.elements == nil {
 		return err
 	}
-	// Some toolkits show a button pressed, whether or not the app does anything.
-	if err := d.place(ctx, t.scene, st.element.reading, []*tree.Node{st.element.Node}); err != nil || st.element.Bounds.Empty() {
+	return t.learnFromElements(ctx)
+}
+
+// learnFromElements tells the judge of the pixels that change whether or not the app does anything:
+// progress bars, and a button that the toolkit shows pressed.
+func (t *settler) learnFromElements(ctx context.Context) error {
+	var nodes []*tree.Node
+	for _, line := range t.elements.before.lines(nil) {
+		if line.Role == tree.ProgressBar {
+			nodes = append(nodes, line.Node)
+		}
+	}
+	bars, own := len(nodes), t.step.element
+	if t.step.background && own.Role == tree.Button {
+		nodes = append(nodes, own.Node)
+	}
+	if err := t.desktop.place(ctx, t.scene, t.elements.before, nodes); err != nil {
 		return err
 	}
-	t.judge.Pointer, t.ownLook = []image.Point{middle(st.element.Bounds)}, t.lookOf(st.element.Bounds)
+	for _, bar := range nodes[:bars] {
+		t.judge.Ignored = append(t.judge.Ignored, bar.Bounds)
+	}
+	if len(nodes) > bars && !own.Bounds.Empty() {
+		t.judge.Pointer, t.ownLook = []image.Point{middle(own.Bounds)}, t.lookOf(own.Bounds)
+		t.judge.Looks = t.judge.Looks.With(own.Bounds)
+	}
 	return nil
 }
 
@@ -140,6 +161,8 @@ func (t *settler) wait(ctx context.Context, r *Result) error {
 		if answered && !readBack {
 			r.Effect = Changed
 		}
+		// Where only keys were pressed, an element that changes is their effect, and no pressed look.
+		t.patient = t.patient && (t.step.types || !t.elements.hasAnswered())
 		rest := latest(latest(t.judge.RestsAt(), windowsRest), t.elements.rest())
 		due := t.elements.due(rest)
 		if deadline = rest; !answered || t.patient {
@@ -252,7 +275,7 @@ func (t *settler) explainSilence(r *Result, now time.Time) {
 		r.note("Only what was already changing has changed. Look before you repeat this.")
 	case stirred:
 		r.note("Only the focus or the control at the pointer looks different, which may be no more than a highlight. Look before you repeat this.")
-	case slices.ContainsFunc(j.Moving, t.mine):
+	case slices.ContainsFunc(j.Moving, t.mine), len(j.Ticked) > 0:
 		r.note("Only what was already moving has changed. Look before you repeat this.")
 	default:
 		if r.Effect = Unchanged; !motion.IsSmall(j.Elsewhere.Bounds()) {

@@ -115,18 +115,29 @@ func (w *elementWatch) read(ctx context.Context, s *scene) error {
 
 func (w *elementWatch) isAnswer(delta tree.Delta) bool {
 	switch role := delta.Node().Role; {
-	case w.doubtful[delta.Key()], delta.Was != nil && delta.Now.Node != nil && (role == tree.ProgressBar || role == tree.Timer):
+	case w.doubtful[delta.Key()]:
 		return false
+	case delta.Was != nil && delta.Now.Node != nil && (role == tree.ProgressBar || role == tree.Timer):
+		// A bar that sets off is an answer, and one that goes on is none.
+		was := delta.Was.Range
+		return was != nil && was.Now == was.Min && delta.Was == w.before.byKey(delta.Key()).Node
 	case delta.OnlyFocus():
 		return w.byKeys && w.before.first(func(n *tree.Node) bool { return n.Is(tree.Focused) }).Node != nil
 	}
 	return true
 }
 
-// busy reports whether the action has made something say that it is not ready. A spinner says so all the time.
+// busy reports whether the action has made something say that it is not ready. A progress bar that it
+// brought up does, but not a spinner, which may turn for ever.
 func (w *elementWatch) busy() bool {
+	const fewChanges = 6 // with more, the bar is a part of some new view
 	isBusy := func(n *tree.Node) bool { return n != nil && n.Is(tree.Busy) && n.Role != tree.ProgressBar }
-	return w.now.first(func(n *tree.Node) bool { return isBusy(n) && !isBusy(w.before.byKey(n.Key).Node) }).Node != nil
+	return w.now.first(func(n *tree.Node) bool {
+		if n.Role == tree.ProgressBar && n.Range != nil && n.Range.Now < n.Range.Max {
+			return w.before.byKey(n.Key).Node == nil && w.before.part(w.now.partOf(n).window.ID) != nil && len(tree.Diff(w.before.lines(nil), w.now.lines(nil))) < fewChanges
+		}
+		return isBusy(n) && !isBusy(w.before.byKey(n.Key).Node)
+	}).Node != nil
 }
 
 func (w *elementWatch) hasAnswered() bool { return w != nil && w.answered }

@@ -26,7 +26,7 @@ const (
 func (c *Client) planTypeByKeys(s *scene, st *step, field *located, r Type) *step {
 	text := []rune(r.text())
 	inCell := field != nil && field.Has(tree.SheetCell)
-	st.keys, st.activates = true, !inCell && (r.Submit || len(text) > 0 && text[len(text)-1] == '\n')
+	st.keys, st.types, st.activates = true, true, !inCell && (r.Submit || len(text) > 0 && text[len(text)-1] == '\n')
 	st.send = func(ctx context.Context) error {
 		ctx, cancel := context.WithTimeout(ctx, cmp.Or(r.Timeout, defaultTypeTimeout))
 		defer cancel()

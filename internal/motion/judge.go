@@ -23,6 +23,8 @@ type Judge struct {
 	Pointer []image.Point
 	// Restless has the places that were changing before the action.
 	Restless Places
+	// Ignored has the places whose changes are known to mean nothing by themselves.
+	Ignored Places
 	// Fading has the looks that the last action changed, which may not have come to rest.
 	Fading Places
 	// Doubtful has small places that changed by themselves a while ago, as a clock does.
@@ -37,6 +39,8 @@ type Judge struct {
 	Looks Places
 	// Elsewhere has the changes outside the app.
 	Elsewhere Places
+	// Ticked has the changes in ignored places.
+	Ticked Places
 	// Moving has the restless places that went on changing.
 	Moving Places
 
@@ -53,6 +57,8 @@ func (j *Judge) Add(changes []Change, mine func(image.Rectangle) bool, now time.
 		switch {
 		case change.Shape == Caret:
 			j.carets = j.carets.With(area)
+		case slices.ContainsFunc(j.Ignored, area.In):
+			j.Ticked = j.Ticked.With(area)
 		case j.Restless.Covers(area), j.Doubtful.Covers(area) && now.Sub(j.Read) > animationGap:
 			j.Moving = j.Moving.With(area)
 			if !IsSmall(area) {

@@ -2,9 +2,7 @@ package picture
 
 import (
 	"image"
-	"image/color"
 	"math"
-	"slices"
 	"sync"
 
 	"golang.org/x/image/font"
@@ -39,42 +37,6 @@ func Label(f *Frame, at image.Point, text string) {
 	face := largeLabel.newFace()
 	defer face.Close()
 	largeLabel.draw(f, face, largeLabel.plate(face, text).Add(at), text)
-}
-
-// Mark is an area to outline, and its tag.
-type Mark struct {
-	Area image.Rectangle
-	Text string
-}
-
-// DrawMarks outlines areas, and tags each at a corner where it hides no earlier tag, if there is one.
-func DrawMarks(f *Frame, marks []Mark) {
-	face := smallLabel.newFace()
-	defer face.Close()
-	outline := color.RGBA{R: 0xff, G: 0x20, B: 0x90}
-	for _, mark := range marks {
-		r := mark.Area
-		for _, edge := range []image.Rectangle{
-			{r.Min, image.Pt(r.Max.X, r.Min.Y+1)}, {r.Min, image.Pt(r.Min.X+1, r.Max.Y)}, {image.Pt(r.Min.X, r.Max.Y-1), r.Max}, {image.Pt(r.Max.X-1, r.Min.Y), r.Max},
-		} {
-			f.Fill(edge, outline)
-		}
-	}
-	var plates []image.Rectangle
-	for _, mark := range marks {
-		r, plate := mark.Area, smallLabel.plate(face, mark.Text)
-		// Astride the edge, a tag hides least of the element's own text.
-		right, half := r.Max.X-plate.Dx(), plate.Dy()/2
-		corners := []image.Point{{r.Min.X, r.Min.Y - half}, {r.Min.X, r.Max.Y - half}, {right, r.Min.Y - half}, {right, r.Max.Y - half}}
-		free := slices.IndexFunc(corners, func(at image.Point) bool {
-			return plate.Add(at).In(f.Rect) && !slices.ContainsFunc(plates, plate.Add(at).Overlaps)
-		})
-		if plate = plate.Add(corners[max(0, free)]); free < 0 {
-			plate = plate.Add(image.Pt(0, half))
-		}
-		plates = append(plates, plate)
-		smallLabel.draw(f, face, plate, mark.Text)
-	}
 }
 
 func (s labelStyle) plate(face font.Face, text string) image.Rectangle {

@@ -113,7 +113,7 @@ func (q Query) Best(lines []Line) ([]Line, Fit) {
 
 func (m matcher) rank(n *Node, fit Fit) int {
 	rank := int(fit)
-	floats := n.Closest(func(above *Node) bool { return above.Has(Popup) && !above.Is(Away) }) != nil
+	floats := n.Floats() && !n.Is(Away)
 	for _, better := range []bool{!n.Is(Closed), n.Role.is(control), !n.Is(Away), floats, Fold(n.Name) == m.folded, n.Name == m.Name && m.Name != ""} {
 		if rank *= 2; better {
 			rank++

@@ -140,6 +140,11 @@ func (n *Node) Within(other *Node) bool {
 	return n.Closest(func(above *Node) bool { return above == other }) != nil
 }
 
+// Floats reports whether the element is in a menu or another popup.
+func (n *Node) Floats() bool {
+	return n.Closest(func(above *Node) bool { return above.Has(Popup) }) != nil
+}
+
 // Add appends a child.
 func (n *Node) Add(child *Node) {
 	child.Parent, n.Children = n, append(n.Children, child)

@@ -61,7 +61,10 @@ func prune(n *Node) []part {
 	if n.Name != "" || n.Role.is(control) {
 		inside = slices.DeleteFunc(inside, func(p part) bool { return p.isCaption() && repeats(n, p.Name) })
 	}
-	if len(inside) == 1 && standsFor(inside[0].Node, n) {
+	if n.Role.IsMenuItem() {
+		inside = slices.DeleteFunc(inside, part.isCaption) // its shortcut
+	}
+	if (len(inside) == 1 || len(inside) > 1 && n.Role == Button) && standsFor(inside[0].Node, n) {
 		inside[0].Name = cmp.Or(inside[0].Name, n.Name, tidy(n.Tooltip))
 		return inside
 	}
@@ -94,8 +97,12 @@ func worthALine(n *Node, inside []part) bool {
 func standsFor(child, parent *Node) bool {
 	box := parent.Role == Generic || parent.Role == Group || parent.Role == ToolBar
 	switch {
-	case child.Role == parent.Role && (child.Role == Button || child.Role == Cell):
-		return child.Name == "" || parent.Name == "" || child.Name == parent.Name || child.Role == Button
+	case child.Role == Button && parent.Role == Button:
+		return !parent.Has(Focusable)
+	case child.Role == Cell && parent.Role == Cell:
+		return child.Name == "" || parent.Name == "" || child.Name == parent.Name
+	case parent.Role == Text && child.Role.is(control):
+		return bare(child.Name) == bare(parent.Name)
 	case box && child.Role.is(control):
 		return child.Name == "" || child.Name == parent.Name
 	}

@@ -36,7 +36,7 @@ func (e *Elements) Actions(ctx context.Context, n *tree.Node) ([]platform.Action
 
 func (o *object) meaning(n *tree.Node, name string) platform.Meaning {
 	switch {
-	case name == "expand or contract", name == "toggle" && o.kit.qt && n.Is(tree.Expanded|tree.Collapsed):
+	case name == "expand or contract":
 		return platform.Unfold
 	case o.isField():
 		if name == "activate" && !o.kit.web() {
@@ -47,6 +47,8 @@ func (o *object) meaning(n *tree.Node, name string) platform.Meaning {
 		if name == "toggle" {
 			return platform.Click
 		}
+	case o.kit.firefox && n.Role == tree.Option && n.Is(tree.Closed):
+		// It is accepted, and does nothing.
 	case n.Role.IsItem() && !o.kit.web():
 		// A row's own action is that of a double click.
 	case o.kit.qt && name == "toggle", o.kit.qt && n.Role.IsMenuItem() && !n.Is(tree.Closed):

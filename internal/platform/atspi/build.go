@@ -4,6 +4,7 @@ package atspi
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -58,6 +59,9 @@ func (b *builder) fill(n *tree.Node, o *object) {
 func (b *builder) addRows(n *tree.Node, o *object) {
 	span := tree.Span{Total: o.rows.Total}
 	var row *tree.Node
+	if o.kit.qt {
+		nameByContent(o)
+	}
 	for _, child := range o.children {
 		if child == nil || child.cell == nil {
 			b.add(n, child)
@@ -88,6 +92,26 @@ func (b *builder) addRows(n *tree.Node, o *object) {
 	}
 	if n.Rows = nil; span.Last-span.First+1 < span.Total && span.Last > 0 {
 		n.Rows = &span
+	}
+}
+
+// nameByContent gives Qt's cells keys that last, since it makes a new object for a cell each time that one is asked for.
+// A cell is the same while its place and its row's first text are.
+func nameByContent(table *object) {
+	firsts := map[int]string{}
+	for i, o := range table.children {
+		switch {
+		case o == nil:
+		case o.cell == nil:
+			o.lastingKey = fmt.Sprintf("%s#header%d", table.key(), i)
+		default:
+			firsts[o.cell.Y] = cmp.Or(firsts[o.cell.Y], o.name)
+		}
+	}
+	for _, o := range table.children {
+		if o != nil && o.cell != nil {
+			o.lastingKey = fmt.Sprintf("%s#%d,%d %s", table.key(), o.cell.Y, o.cell.X, firsts[o.cell.Y])
+		}
 	}
 }
 
@@ -150,6 +174,8 @@ func (o *object) aria() tree.Role {
 	aria, parent := o.role.aria(), o.parent
 	inCombo := parent.closest(func(above *object) bool { return above.role == roleComboBox }) != nil
 	switch {
+	case o.toggles && o.role == roleToggleButton:
+		return tree.Switch
 	case o.toggles:
 		return tree.CheckBox
 	case inCombo && (aria.IsMenuItem() || aria.IsItem()), aria == tree.ListItem && o.states.has(stateSelectable):
@@ -160,6 +186,8 @@ func (o *object) aria() tree.Role {
 		return tree.ListBox
 	case o.role == roleMenuItem && o.kit.qt && o.childCount > 0, o.role == roleMenuItem && parent != nil && parent.role == roleMenuBar:
 		return tree.Menu
+	case aria == tree.Generic && parent != nil && o.states.has(stateModal): // GTK 3's popover
+		return tree.Dialog
 	case aria == tree.Generic && o.isField():
 		return tree.TextBox
 	}
@@ -201,6 +229,10 @@ func (o *object) nodeStates(n *tree.Node) tree.State {
 		}
 	}
 	s := o.states
+	// Qt calls its current tab focused, wherever the focus is.
+	if o.kit.qt && o.role == roleTab && s.has(stateFocused) {
+		s = s&^stateFocused | stateSelected
+	}
 	when(s.has(stateChecked) || s.has(statePressed) && (o.role == roleToggleButton || o.kit.gtk4), tree.Checked)
 	when(s.has(stateIndeterminate) && n.Has(tree.Checkable), tree.Mixed)
 	when(s.has(stateSelected) && n.Role != tree.Menu && !n.Role.IsMenuItem(), tree.Selected)

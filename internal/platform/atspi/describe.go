@@ -23,7 +23,8 @@ func (c *calls) describe(o *object) {
 	if o.inSheet() {
 		return // its text is what found it
 	}
-	if o.role == roleCell && o.name == "" && o.childCount == 0 && !o.kit.web() {
+	// Only its action tells GTK 3's switch from a button, and a cell with a check box from an empty one.
+	if (o.role == roleCell || o.role == roleToggleButton) && o.name == "" && o.childCount == 0 && !o.kit.web() && !o.kit.qt {
 		c.readActions(o, func(names []string) {
 			o.toggles = slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, "toggle") })
 		})
@@ -85,7 +86,7 @@ func (c *calls) readText(o *object, most int) {
 			from = max(0, o.length-most)
 		}
 		if count > 0 {
-			ask(c, o, text+"GetText", func(part string) { o.text = part }, int32(from), int32(min(o.length, from+most)))
+			ask(c, o, text+"GetText", func(part string) { o.text = o.kit.cleanText(part) }, int32(from), int32(min(o.length, from+most)))
 		}
 	})
 }

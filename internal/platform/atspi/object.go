@@ -46,13 +46,14 @@ type object struct {
 	parent   *object
 	children []*object
 	// index is its place among its parent's children. A table's cell has a row and a column instead.
-	index   int
-	cell    *image.Point
-	window  platform.Handle // of a top-level object
-	extents image.Rectangle // in the toolkit's coordinates
-	clip    image.Rectangle // what its ancestors let show, where extents decide that
-	cached  bool            // its basics came from the cache
-	popover bool
+	index      int
+	cell       *image.Point
+	window     platform.Handle // of a top-level object
+	extents    image.Rectangle // in the toolkit's coordinates
+	clip       image.Rectangle // what its ancestors let show, where extents decide that
+	cached     bool            // its basics came from the cache
+	lastingKey string          // in place of its path, where that does not last
+	popover    bool
 	details
 }
 
@@ -91,7 +92,12 @@ func (o *object) top() *object {
 	return o.closest(func(above *object) bool { return above.parent == nil })
 }
 
-func (o *object) key() string { return o.app.bus.id + o.app.name + string(o.path) }
+func (o *object) key() string {
+	if o.lastingKey != "" {
+		return o.lastingKey
+	}
+	return o.app.bus.id + o.app.name + string(o.path)
+}
 
 // isSheet reports whether the object is a spreadsheet's grid, whose cells are objects only for a moment.
 func (o *object) isSheet() bool {

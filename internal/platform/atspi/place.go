@@ -60,6 +60,21 @@ func calibrate(o *object, w platform.Window) (mapping, bool) {
 	return best, best.scale != 0
 }
 
+// popupSizes returns the sizes of the popups among some windows, in the units of the toolkit that drew w.
+func popupSizes(top *object, w platform.Window, windows []platform.Window) []image.Point {
+	var sizes []image.Point
+	if m, ok := calibrate(top, w); ok {
+		for _, popup := range windows {
+			if isPopup(popup) {
+				sizes = append(sizes, scalePoint(popup.Surface.Size(), 1/m.scale))
+			}
+		}
+	}
+	return sizes
+}
+
+func isPopup(w platform.Window) bool { return w.Kind == platform.Menu || w.Kind == platform.Popup }
+
 // anchor returns the object that fills the window in which o is placed.
 func (o *object) anchor() *object {
 	return o.closest(func(above *object) bool { return above.parent == nil || above.kit.gtk4 && above.floats() })
@@ -107,7 +122,7 @@ func (e *Elements) Place(ctx context.Context, windows []platform.Window, nodes [
 
 func mappingOf(anchor *object, windows []platform.Window) (mapping, bool) {
 	for _, w := range slices.Backward(windows) {
-		if anchor.parent == nil && w.Handle == anchor.window || anchor.parent != nil && w.Kind != platform.Normal && w.Kind != platform.Dialog {
+		if anchor.parent == nil && w.Handle == anchor.window || anchor.parent != nil && isPopup(w) {
 			if m, ok := calibrate(anchor, w); ok {
 				return m, true
 			}

@@ -41,11 +41,11 @@ func (e *Elements) Read(ctx context.Context, windows []platform.Window, scope pl
 	var walks []*walk
 	start := time.Now()
 	if _, err := run(ctx, func(c *calls) {
-		for _, top := range tops {
+		for i, top := range tops {
 			if top == nil || slices.ContainsFunc(walks, func(w *walk) bool { return w.app == top.app }) {
 				continue
 			}
-			w := &walk{calls: c, scope: scope, app: top.app, start: start}
+			w := &walk{calls: c, scope: scope, app: top.app, start: start, popups: popupSizes(top, windows[i], windows)}
 			walks = append(walks, w)
 			c.readCache(top.app, func(items cache) {
 				w.cache = items
@@ -67,7 +67,7 @@ func (e *Elements) Read(ctx context.Context, windows []platform.Window, scope pl
 		t := &trees[i]
 		t.Root = top.node()
 		t.Root.States &^= tree.Modal
-		if windows[i].Kind == platform.Menu {
+		if isPopup(windows[i]) {
 			t.Root.Traits |= tree.Popup
 		}
 		build.fill(t.Root, top)

@@ -18,6 +18,7 @@ const (
 	roleMenuBar      role = 34
 	roleMenuItem     role = 35
 	roleTab          role = 37
+	roleTabList      role = 38
 	rolePanel        role = 39
 	rolePassword     role = 40
 	rolePopupMenu    role = 41
@@ -42,7 +43,7 @@ var roles = map[role]tree.Role{
 	9: tree.Dialog, 10: tree.ColumnHeader, roleComboBox: tree.ComboBox, 12: tree.SpinButton, 13: tree.Option, 15: tree.Slider,
 	16: tree.Dialog, 18: tree.Figure, 19: tree.Group, 22: tree.Group, 26: tree.Image, 27: tree.Image, roleLabel: tree.Text,
 	roleList: tree.List, roleListItem: tree.ListItem, roleMenu: tree.Menu, roleMenuBar: tree.MenuBar, roleMenuItem: tree.MenuItem,
-	roleTab: tree.Tab, 38: tree.TabList, rolePassword: tree.TextBox, rolePopupMenu: tree.Menu, 42: tree.ProgressBar,
+	roleTab: tree.Tab, roleTabList: tree.TabList, rolePassword: tree.TextBox, rolePopupMenu: tree.Menu, 42: tree.ProgressBar,
 	roleButton: tree.Button, 44: tree.Radio, 45: tree.MenuItemRadio, 47: tree.RowHeader, roleScrollBar: tree.ScrollBar,
 	50: tree.Separator, 51: tree.Slider, 52: tree.SpinButton, 54: tree.Status, roleTable: tree.Table, roleCell: tree.Cell,
 	57: tree.ColumnHeader, 58: tree.RowHeader, 59: tree.Separator, roleTerminal: tree.TextBox, roleText: tree.TextBox,

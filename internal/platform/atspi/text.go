@@ -42,7 +42,7 @@ func (e *Elements) Text(ctx context.Context, n *tree.Node, from, to int) (part s
 		return "", nil
 	}
 	err = about(ctx, n, func(c *calls, o *object) {
-		ask(c, o, text+"GetText", func(s string) { part = s }, int32(from), int32(to))
+		ask(c, o, text+"GetText", func(s string) { part = o.kit.cleanText(s) }, int32(from), int32(to))
 	})
 	return part, err
 }

@@ -3,6 +3,7 @@
 package atspi
 
 import (
+	"html"
 	"regexp"
 	"strings"
 	"sync"
@@ -55,16 +56,34 @@ func (k *toolkit) insertLength(text string) int32 {
 	return int32(len(text))
 }
 
+// cleanText drops the padding with which Firefox makes each character one UTF-16 unit.
+func (k *toolkit) cleanText(text string) string {
+	if k.firefox {
+		return strings.ReplaceAll(text, "\ufeff", "")
+	}
+	return text
+}
+
 var (
 	className    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([A-Z][a-z]+|GTK)([A-Z][a-z0-9]*)+$`) })
+	markup       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[^<>]*>`) })
 	libraryClass = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(Gtk|Adw)[A-Z]\w+$`) })
 	secretName   = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)pass(word|phrase|code|wort)|\bpin\b|secret|mot de passe|contraseña|senha|kennwort|пароль|密码|パスワード`)
 	})
 )
 
-// cleanName undoes what early GTK 4 makes up: a class's name for what has none, and a label said twice.
+// cleanName takes the markup out of Qt's rich text, and undoes what early GTK 4 makes up: a class's name for what has none, and a label said twice.
 func (k *toolkit) cleanName(name string, r role) string {
+	if k.qt && strings.HasPrefix(name, "<") && strings.HasSuffix(name, ">") && r != roleCell && r != roleListItem {
+		if plain := strings.TrimSpace(html.UnescapeString(markup().ReplaceAllString(name, ""))); plain != "" {
+			return plain
+		}
+	}
+	// Qt repeats the current tab's, and Firefox adds the value of a field inside the label.
+	if k.qt && r == roleTabList || k.firefox && r == roleLabel {
+		return ""
+	}
 	if !k.gtk4 || r == roleLabel {
 		return name
 	}

@@ -4,6 +4,8 @@ package atspi
 
 import (
 	"fmt"
+	"image"
+	"slices"
 	"time"
 
 	"github.com/dextra-mcp/dextra/internal/platform"
@@ -26,6 +28,7 @@ type walk struct {
 	scope   platform.Scope
 	app     *app
 	cache   cache
+	popups  []image.Point // the sizes of the app's popup windows, in its own units
 	start   time.Time
 	count   int
 	partial string
@@ -77,14 +80,18 @@ func (o *object) presenceByState() presence {
 	parent := o.parent
 	// An empty set is all that Flutter gives.
 	showing := o.states.has(stateShowing) || o.states == 0 && !o.kit.web() || o.kit.gtk4 && o.states.has(stateVisible)
+	// Firefox calls the choice of a closed combo box showing.
+	if o.kit.firefox && parent != nil && parent.role == roleComboBox && !parent.states.has(stateExpanded) && !parent.states.has(stateEditable) {
+		showing = false
+	}
 	switch {
 	case parent == nil:
 		return inView
 	case o.states.has(stateDefunct):
 		return absent
 	case parent.presence == inClosedMenu || parent.holdsMenu() && !showing:
-		// Qt and pages mark a closed menu itself invisible, and GTK only the items that it never shows.
-		if o.states.has(stateVisible) || o.kit.qt && parent.presence != inClosedMenu || o.kit.web() {
+		// A closed menu may itself be invisible, but an invisible item is one that it never shows.
+		if o.states.has(stateVisible) || (o.kit.qt || parent.role == roleComboBox) && parent.presence != inClosedMenu || o.kit.web() {
 			return inClosedMenu
 		}
 	case showing && (parent.presence == inView || o.kit.web()):
@@ -109,6 +116,9 @@ func (w *walk) place(o *object) {
 		return
 	}
 	w.measure(o, func() {
+		// Only its size tells that a box of GTK 4 is a popover.
+		o.popover = o.kit.gtk4 && o.parent != nil && o.anchor().parent == nil &&
+			slices.ContainsFunc(w.popups, func(size image.Point) bool { return near(size, o.extents.Size(), 1) })
 		switch o.clip = o.extents; {
 		case o.parent == nil || o.app.skips(getExtents):
 		case o.extents.Empty() && o.parent.holdsMenu():

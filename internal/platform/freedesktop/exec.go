@@ -73,7 +73,7 @@ func (e *entry) command(args []string) ([]string, error) {
 		}
 		if code != "" && (word != code || code == "%f" || code == "%u") && countFiles(args) > 1 {
 			return nil, fault.New(fault.InvalidArgument,
-				"%s takes one file or URL at a time. Open it once for each, and write an option's path as --option=path.", e.name)
+				"%s takes one file or URL at a time. Open it once for each.", e.name)
 		}
 		switch {
 		case word == "%i":
@@ -132,8 +132,9 @@ func isFile(arg string) bool { return filepath.IsAbs(arg) || urlScheme.MatchStri
 
 func countFiles(args []string) int {
 	count := 0
-	for _, arg := range args {
-		if isFile(arg) {
+	for i, arg := range args {
+		// What follows an option may be its value, as in --profile DIR.
+		if isFile(arg) && (i == 0 || isFile(args[i-1]) || strings.Contains(args[i-1], "=")) {
 			count++
 		}
 	}
