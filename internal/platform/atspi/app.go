@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 
@@ -30,6 +31,10 @@ type app struct {
 	spare   *dbus.Conn // a second one, for actions
 	skipped map[string]bool
 	windows map[platform.Handle]dbus.ObjectPath
+	// cacheTime is what GetItems takes, and visited how many objects the last read came to.
+	cacheTime time.Duration
+	visited   int
+	sheet     sheetCells
 }
 
 // app returns the app of a name, which need not have been listed: a web view's content is another process's.

@@ -4,6 +4,7 @@ package atspi
 
 import (
 	"slices"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 )
@@ -18,9 +19,22 @@ type item struct {
 	children []*item
 }
 
-func (c *calls) readCache(a *app, then func(cache)) {
-	c.call(&object{app: a, path: "/org/a11y/atspi/cache"}, getItems, func(body []any) {
+// readCache gets all of the app's objects at once, unless so few are in view that asking for each is quicker,
+// as in an office suite with thousands of menu items. A page's boxes out of view may hold what is in view.
+func (w *walk) readCache(kit *toolkit, then func(cache)) {
+	const timeForOne = 150 * time.Microsecond
+	a, start, wasteful := w.app, time.Now(), false
+	a.locked(func() {
+		wasteful = a.visited > 0 && a.cacheTime > 10*time.Millisecond+time.Duration(a.visited)*timeForOne
+	})
+	if wasteful && kit.gtk3 && !w.scope.Away {
+		then(nil)
+		return
+	}
+	w.call(&object{app: a, path: "/org/a11y/atspi/cache"}, getItems, func(body []any) {
 		rows, _ := first[[][]any](body)
+		// The count bounds the time, in case the app was busy with something else.
+		a.locked(func() { a.cacheTime = min(time.Since(start), time.Duration(len(rows))*timeForOne/2) })
 		then(parseCache(rows))
 	})
 }

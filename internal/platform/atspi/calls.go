@@ -85,6 +85,10 @@ func get[T any](c *calls, to *object, face, name string, then func(T)) {
 	ask(c, to, properties+"Get", then, face[:len(face)-1], name)
 }
 
+func getAll(c *calls, to *object, face string, then func(map[string]dbus.Variant)) {
+	ask(c, to, properties+"GetAll", then, face[:len(face)-1])
+}
+
 func first[T any](body []any) (answer T, ok bool) {
 	if len(body) == 0 {
 		return answer, false

@@ -4,10 +4,9 @@ package atspi
 
 import (
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/dextra-mcp/dextra/internal/tree"
+	"github.com/godbus/dbus/v5"
 )
 
 // How many characters of a text a read takes.
@@ -24,10 +23,8 @@ func (c *calls) describe(o *object) {
 		return // its text is what found it
 	}
 	// Only its action tells GTK 3's switch from a button, and a cell with a check box from an empty one.
-	if (o.role == roleCell || o.role == roleToggleButton) && o.name == "" && o.childCount == 0 && !o.kit.web() && !o.kit.qt {
-		c.readActions(o, func(names []string) {
-			o.toggles = slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, "toggle") })
-		})
+	if (o.role == roleCell || o.role == roleToggleButton) && o.name == "" && o.childCount == 0 && o.kit.gtk3 && o.faces.has(hasAction) {
+		ask(c, o, action+"GetName", func(name string) { o.toggles = name == "toggle" }, int32(0))
 	}
 	if aria == tree.ComboBox {
 		c.readChoice(o)
@@ -111,7 +108,7 @@ func (c *calls) findName(o *object, then func()) {
 		c.together(func() { c.readLabel(o, relations) }, done)
 	})
 	c.together(func() {
-		if !o.cached {
+		if !o.described {
 			get(c, o, accessible, "Description", func(description string) { o.description = description })
 		}
 		if aria == tree.TextBox {
@@ -144,12 +141,22 @@ func (c *calls) readRange(o *object) {
 		return
 	}
 	r := &tree.Range{}
-	for name, into := range map[string]*float64{"CurrentValue": &r.Now, "MinimumValue": &r.Min, "MaximumValue": &r.Max} {
-		get(c, o, value, name, func(number float64) {
-			if !math.IsNaN(number) && !math.IsInf(number, 0) {
-				*into, o.bounds = number, r
+	parts := map[string]*float64{"CurrentValue": &r.Now, "MinimumValue": &r.Min, "MaximumValue": &r.Max}
+	set := func(name string, number float64) {
+		if parts[name] != nil && !math.IsNaN(number) && !math.IsInf(number, 0) {
+			*parts[name], o.bounds = number, r
+		}
+	}
+	if o.kit.bridged() {
+		getAll(c, o, value, func(all map[string]dbus.Variant) {
+			for name, number := range all {
+				set(name, field[float64](number.Value()))
 			}
 		})
+		return
+	}
+	for name := range parts {
+		get(c, o, value, name, func(number float64) { set(name, number) })
 	}
 }
 

@@ -51,7 +51,7 @@ type object struct {
 	window     platform.Handle // of a top-level object
 	extents    image.Rectangle // in the toolkit's coordinates
 	clip       image.Rectangle // what its ancestors let show, where extents decide that
-	cached     bool            // its basics came from the cache
+	described  bool            // its description has been read
 	lastingKey string          // in place of its path, where that does not last
 	popover    bool
 	details
@@ -134,12 +134,19 @@ func (c *calls) readState(o *object, then func(ok bool)) {
 	})
 }
 
-// readBasics asks for what the cache would have told, but for the state and the description.
+// readBasics asks for what the cache would have told, but for the state and perhaps the description.
 func (c *calls) readBasics(o *object, then func()) {
 	c.together(func() {
 		ask(c, o, accessible+"GetRole", func(r uint32) { o.role = role(r) })
-		get(c, o, accessible, "Name", func(name string) { o.name = name })
-		get(c, o, accessible, "ChildCount", func(count int32) { o.childCount = int(count) })
+		if o.described = o.kit.bridged(); o.described {
+			getAll(c, o, accessible, func(all map[string]dbus.Variant) {
+				o.name, o.description = field[string](all["Name"].Value()), field[string](all["Description"].Value())
+				o.childCount = int(field[int32](all["ChildCount"].Value()))
+			})
+		} else {
+			get(c, o, accessible, "Name", func(name string) { o.name = name })
+			get(c, o, accessible, "ChildCount", func(count int32) { o.childCount = int(count) })
+		}
 		// Tables have many cells, and nothing that a read wants depends on their interfaces.
 		if o.faces = hasComponent | hasAction; o.closest(func(above *object) bool { return above.cell != nil }) == nil {
 			ask(c, o, accessible+"GetInterfaces", func(names []string) { o.faces = facesOf(names) })

@@ -45,9 +45,9 @@ func (e *Elements) Read(ctx context.Context, windows []platform.Window, scope pl
 			if top == nil || slices.ContainsFunc(walks, func(w *walk) bool { return w.app == top.app }) {
 				continue
 			}
-			w := &walk{calls: c, scope: scope, app: top.app, start: start, popups: popupSizes(top, windows[i], windows)}
+			w := &walk{calls: c, scope: scope, app: top.app, start: start, popups: popupSizes(top, windows[i], windows), hasPopups: slices.ContainsFunc(windows, isPopup)}
 			walks = append(walks, w)
-			c.readCache(top.app, func(items cache) {
+			w.readCache(top.kit, func(items cache) {
 				w.cache = items
 				for _, own := range tops {
 					if own != nil && own.app == w.app {
@@ -58,6 +58,11 @@ func (e *Elements) Read(ctx context.Context, windows []platform.Window, scope pl
 		}
 	}); err != nil {
 		return nil, err
+	}
+	for _, w := range walks {
+		if !scope.Away {
+			w.app.locked(func() { w.app.visited = w.count })
+		}
 	}
 	build := builder{away: scope.Away, seen: map[string]bool{}}
 	for i, top := range tops {

@@ -4,7 +4,6 @@ package atspi
 
 import (
 	"image"
-	"strconv"
 	"strings"
 
 	"github.com/dextra-mcp/dextra/internal/tree"
@@ -136,13 +135,12 @@ func (w *walk) readCells(o *object, cells, whole image.Rectangle) {
 			}
 		}, args...)
 	}
-	visit := w.visit
 	if o.isSheet() {
-		visit = w.visitSheetCell
-		if cell, ok := parseAddress(w.scope.Cell); ok && cell.In(whole) && !cell.In(cells) {
-			defer read(cell, table+"GetAccessibleAt", visit, int32(cell.Y), int32(cell.X))
-		}
-	} else if o.role != roleList {
+		w.readSheet(o, cells, whole)
+		return
+	}
+	visit := w.visit
+	if o.role != roleList {
 		for x := cells.Min.X; x < cells.Max.X; x++ {
 			read(image.Pt(x, -1), table+"GetColumnHeader", visit, int32(x))
 		}
@@ -152,44 +150,4 @@ func (w *walk) readCells(o *object, cells, whole image.Rectangle) {
 			read(image.Pt(x, y), table+"GetAccessibleAt", visit, int32(y), int32(x))
 		}
 	}
-}
-
-// visitSheetCell keeps a cell that holds something or was asked for.
-func (w *walk) visitSheetCell(o *object) {
-	ask(w.calls, o, text+"GetText", func(content string) {
-		if wanted, ok := parseAddress(w.scope.Cell); content == "" && (!ok || wanted != *o.cell) {
-			return
-		}
-		o.role, o.faces, o.name, o.text = roleCell, hasComponent|hasText|hasValue, formatAddress(*o.cell), content
-		w.readState(o, func(alive bool) {
-			if alive {
-				o.presence = o.presenceByState()
-			}
-		})
-	}, int32(0), int32(-1))
-}
-
-// parseAddress reads an address such as B7 as a column and a row from 0.
-func parseAddress(address string) (image.Point, bool) {
-	const mostLetters = 3
-	address = strings.ToUpper(strings.ReplaceAll(address, "$", ""))
-	digits := strings.TrimLeft(address, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-	letters := address[:len(address)-len(digits)]
-	row, err := strconv.ParseUint(digits, 10, 31)
-	if err != nil || row == 0 || letters == "" || len(letters) > mostLetters {
-		return image.Point{}, false
-	}
-	column := 0
-	for _, letter := range letters {
-		column = column*26 + int(letter-'A') + 1
-	}
-	return image.Pt(column-1, int(row)-1), true
-}
-
-func formatAddress(cell image.Point) string {
-	letters := ""
-	for column := cell.X + 1; column > 0; column = (column - 1) / 26 {
-		letters = string(rune('A'+(column-1)%26)) + letters
-	}
-	return letters + strconv.Itoa(cell.Y+1)
 }

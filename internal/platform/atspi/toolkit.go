@@ -13,7 +13,7 @@ import (
 
 // toolkit holds the ways in which an implementation departs from GTK 3's.
 type toolkit struct {
-	gtk4, qt, chromium, firefox bool
+	gtk3, gtk4, qt, chromium, firefox bool
 	// pressTime is how long a button looks pressed before its action takes effect. Another press in that time is lost.
 	pressTime time.Duration
 }
@@ -24,6 +24,7 @@ func toolkitOf(name, version string) *toolkit {
 		if !strings.HasPrefix(version, "3.") && !strings.HasPrefix(version, "2.") {
 			return &toolkit{gtk4: true, pressTime: 255 * time.Millisecond}
 		}
+		return &toolkit{gtk3: true}
 	case "qt":
 		return &toolkit{qt: true, pressTime: 108 * time.Millisecond}
 	case "chromium":
@@ -35,6 +36,9 @@ func toolkitOf(name, version string) *toolkit {
 }
 
 func (k *toolkit) web() bool { return k.chromium || k.firefox }
+
+// bridged reports whether the ATK bridge speaks for the toolkit. It gives all of an interface's properties in one call, as Qt does not.
+func (k *toolkit) bridged() bool { return k.gtk3 || k.web() }
 
 // needsExtents reports whether only an element's place tells if it is in view.
 func (k *toolkit) needsExtents() bool { return k.gtk4 || k.qt }

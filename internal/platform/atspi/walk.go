@@ -25,13 +25,14 @@ const (
 // walk reads the objects under some windows, each as soon as its parent is known.
 type walk struct {
 	*calls
-	scope   platform.Scope
-	app     *app
-	cache   cache
-	popups  []image.Point // the sizes of the app's popup windows, in its own units
-	start   time.Time
-	count   int
-	partial string
+	scope     platform.Scope
+	app       *app
+	cache     cache
+	popups    []image.Point // the sizes of the app's popup windows, in its own units
+	hasPopups bool
+	start     time.Time
+	count     int
+	partial   string
 }
 
 func (w *walk) visit(o *object) {
@@ -39,7 +40,7 @@ func (w *walk) visit(o *object) {
 		return
 	}
 	if it := w.cache[o.path]; it != nil && o.app == w.app {
-		o.basics, o.cached = it.basics, true
+		o.basics, o.described = it.basics, true
 		if o.presence = o.presenceByState(); w.wants(o) || w.passesThrough(o) {
 			w.place(o)
 		}
@@ -142,6 +143,8 @@ func (w *walk) open(o *object) {
 	}
 	switch {
 	case o.childCount == 0 && !o.faces.has(hasTable), o.role == roleScrollBar, o.role == rolePassword:
+	case o.holdsMenu() && o.kit.gtk3 && o.role != roleComboBox && !w.scope.Away && !w.hasPopups && o.parent != nil && o.parent.role == roleMenuBar:
+		// An open menu would have a window.
 	case o.faces.has(hasTable) && !o.kit.web() && (o.states.has(stateManages) || o.kit.qt || o.childCount > someChildren):
 		w.openTable(o)
 	default:
