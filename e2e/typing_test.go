@@ -8,9 +8,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -128,7 +125,8 @@ func TestChromiumWithABlockingHandlerGetsEveryCharacter(t *testing.T) {
 	defer page.Close()
 	a := d.agent()
 	a.call("clipboard", args{"op": "write", "text": "kept"})
-	a.call("app", args{"app": chromium(d), "args": chromiumFlags(d, "--app="+page.URL), "timeout_ms": 60000})
+	argv := chromium(d, "--app="+page.URL)
+	a.call("app", args{"app": argv[0], "args": argv[1:], "timeout_ms": 60000})
 	eventually(d, "the page", typed.Load, any(""))
 	text := han(400) + "(a) <Z> é"
 	a.call("type", args{"text": text, "after": "none"})
@@ -136,24 +134,6 @@ func TestChromiumWithABlockingHandlerGetsEveryCharacter(t *testing.T) {
 	if got := d.exec("xclip", "-o", "-selection", "clipboard"); got != "kept" {
 		t.Errorf("the clipboard holds %q", got)
 	}
-}
-
-func chromium(d *desk) string {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	d.Fatal("no Chromium is installed")
-	return ""
-}
-
-func chromiumFlags(d *desk, more ...string) []string {
-	if os.Geteuid() == 0 {
-		more = append(more, "--no-sandbox")
-	}
-	return append(more, "--user-data-dir="+filepath.Join(d.home, "profile"), "--disable-gpu", "--disable-quic", "--no-first-run", "--password-store=basic",
-		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 }
 
 func TestShortcutsWorkUnderNonLatinLayouts(t *testing.T) {

@@ -37,9 +37,19 @@ test  python3-gi         python3-gobject-base  python-gobject                /us
 test  gir1.2-gtk-3.0     gtk3                  gtk3                          /usr/lib*/girepository-1.0/Gtk-3.0.typelib /usr/lib/*/girepository-1.0/Gtk-3.0.typelib
 test  gir1.2-freedesktop gobject-introspection gobject-introspection-runtime /usr/lib*/girepository-1.0/xlib-2.0.typelib /usr/lib/*/girepository-1.0/xlib-2.0.typelib
 test  chromium           chromium              chromium                      chromium chromium-browser google-chrome
-bench gtk-3-examples     gtk3-devel            gtk3-demos                    gtk3-widget-factory
-bench libreoffice-calc   libreoffice-calc      libreoffice-fresh             /usr/lib*/libreoffice/program/libsclo.so /opt/libreoffice*/program/libsclo.so
-bench libreoffice-gtk3   libreoffice-gtk3      libreoffice-fresh             /usr/lib*/libreoffice/program/libvclplug_gtk3lo.so /opt/libreoffice*/program/libvclplug_gtk3lo.so
+test  firefox-esr        firefox               firefox                       firefox-esr firefox
+test  gir1.2-gtk-4.0     gtk4                  gtk4                          /usr/lib*/girepository-1.0/Gtk-4.0.typelib /usr/lib/*/girepository-1.0/Gtk-4.0.typelib
+test  python3-pyqt5      python3-qt5           python-pyqt5                  /usr/lib*/python3*/*-packages/PyQt5/QtWidgets.*so
+test  dbus               dbus-tools            dbus                          dbus-monitor
+test  gnome-calculator   gnome-calculator      gnome-calculator              gnome-calculator
+test  gnome-text-editor  gnome-text-editor     gnome-text-editor             gnome-text-editor
+test  featherpad         featherpad            featherpad                    featherpad
+test  tesseract-ocr      tesseract             tesseract                     tesseract
+test  tesseract-ocr-eng  tesseract-langpack-eng tesseract-data-eng           /usr/share/tess*/eng.traineddata /usr/share/tess*/*/eng.traineddata /usr/share/tess*/*/*/eng.traineddata
+test  gtk-3-examples     gtk3-devel            gtk3-demos                    gtk3-widget-factory
+test  libreoffice-writer libreoffice-writer    libreoffice-fresh             /usr/lib*/libreoffice/program/libswlo.so /opt/libreoffice*/program/libswlo.so
+test  libreoffice-calc   libreoffice-calc      libreoffice-fresh             /usr/lib*/libreoffice/program/libsclo.so /opt/libreoffice*/program/libsclo.so
+test  libreoffice-gtk3   libreoffice-gtk3      libreoffice-fresh             /usr/lib*/libreoffice/program/libvclplug_gtk3lo.so /opt/libreoffice*/program/libvclplug_gtk3lo.so
 bench nodejs             nodejs                nodejs                        node
 bench npm                npm                   npm                           npm
 EOF

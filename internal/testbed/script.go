@@ -23,6 +23,12 @@ const Python = "/usr/bin/python3"
 var (
 	//go:embed fixture.py
 	Fixture string
+	//go:embed form.py
+	Form string
+	//go:embed form_qt.py
+	QtForm string
+	//go:embed mock.py
+	Mock string
 	//go:embed probe.py
 	Probe string
 )
