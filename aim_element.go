@@ -85,7 +85,8 @@ func (d *Desktop) reveal(ctx context.Context, s *scene, l *located) (image.Recta
 	if err != nil || !area.Empty() && area.Dy() >= min(enough, l.Bounds.Dy()) && area.Dx() >= min(enough, l.Bounds.Dx()) {
 		return area, err
 	}
-	if l.Bounds.Empty() && !l.Is(tree.Offscreen) {
+	// A row just past the edge of its list may not know that it is out of view.
+	if l.Bounds.Empty() && !l.Is(tree.Offscreen) && l.Closest(func(n *tree.Node) bool { return n.Role.IsItem() }) == nil {
 		return area, fault.New(Unsupported, "the app does not say for sure where %v is, so nothing was sent. Take a screenshot, and use x and y.", l)
 	}
 	if err := d.platform.Elements.ScrollIntoView(ctx, l.Node); fault.Is(err, Unsupported) && !area.Empty() {

@@ -61,7 +61,7 @@ func (c *Client) carryOut(ctx context.Context, s *scene, st *step, a Action) (*R
 		r.Window = cmp.Or(after.byID(r.Window.ID), r.Window)
 	}
 	if settling == nil {
-		c.see(nil, false, nil) // nothing has been reported, so nothing comes late
+		c.see(lastSeen{}) // nothing has been reported, so nothing comes late
 	} else {
 		r.Changes = compareScenes(s, after)
 		c.report(ctx, after, st, a, base, settling)
@@ -91,6 +91,10 @@ func (c *Client) getReady(ctx context.Context, s *scene, st *step, a Action) (*s
 	before, err := c.reach(ctx, s, st, a.Foreground)
 	if before != s || st.prepare != nil {
 		st.seen = nil
+	}
+	// Only once the app has heard that it has the focus does it say which element has.
+	if err == nil && before != s && st.keys {
+		_, _ = d.platform.Windows.Drain(ctx, st.aim.native.Handle, readyLimit)
 	}
 	if err == nil && st.prepare != nil {
 		err = st.prepare(ctx)

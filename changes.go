@@ -90,7 +90,8 @@ func (c *Client) leave(ctx context.Context, before, after *scene, st *step, sett
 	if settling == nil {
 		last.scene = before // nothing has been reported
 	} else {
-		if (r.Effect == Unchanged || r.Effect == Sent) && st.aim != nil && st.aim.Active && len(r.Changes) == 0 {
+		windowsChanged := slices.ContainsFunc(r.Changes, func(change Change) bool { return change.Element == nil })
+		if (r.Effect == Unchanged || r.Effect == Sent) && st.aim != nil && st.aim.Active && !windowsChanged {
 			last.pixels = settling.screen.Copy(st.aim.native.Content)
 			last.judge = motion.Judge{Pointer: settling.judge.Pointer, Restless: slices.Concat(settling.judge.Restless, settling.judge.Moving, settling.judge.Ignored), Looks: slices.Clone(settling.judge.Looks)}
 		}

@@ -3,6 +3,7 @@ package dextra
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/dextra-mcp/dextra/internal/platform"
 	"github.com/dextra-mcp/dextra/internal/tree"
@@ -18,12 +19,15 @@ type lastSeen struct {
 	afterAction bool
 	// moved has the keys of the elements that had changed by themselves before it.
 	moved map[string]bool
+	// ticking has those that kept doing so through the action. The next may come too soon for them to show it again.
+	ticking []string
+	at      time.Time
 }
 
-func (c *Client) see(r *reading, afterAction bool, moved map[string]bool) {
+func (c *Client) see(seen lastSeen) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.seen = lastSeen{r, afterAction, moved}
+	c.seen, c.seen.at = seen, time.Now()
 }
 
 // baseline is the elements just before an action.
@@ -64,6 +68,11 @@ func (c *Client) readBaseline(ctx context.Context, s *scene, st *step, after Aft
 	for _, delta := range tree.Diff(seen.lines(nil), r.lines(nil)) {
 		if !delta.OnlyFocus() && delta.Was != nil && delta.Now.Node != nil {
 			b.moved[delta.Key()], b.restless[delta.Key()] = true, seen.moved[delta.Key()]
+		}
+	}
+	if time.Since(seen.at) < tickTime {
+		for _, key := range seen.ticking {
+			b.moved[key], b.restless[key] = true, true
 		}
 	}
 	if seen.afterAction {
@@ -125,11 +134,17 @@ func (c *Client) reportElements(ctx context.Context, s *scene, b *baseline, watc
 	d := c.desktop
 	var changes []Change
 	if watch != nil {
+		// What keeps changing by itself is left out, unless nothing else explains the effect.
+		explains := r.Effect == Changed && !watch.answered
+		var ticking []string
 		changes = d.compareElements(b.reading, watch.now, func(delta tree.Delta) bool {
-			return !b.restless[delta.Key()] && (delta.Node().Role != tree.ProgressBar || !b.moved[delta.Key()])
+			if b.moved[delta.Key()] && r.Effect != Changed || b.restless[delta.Key()] && !explains {
+				ticking = append(ticking, delta.Key())
+			}
+			return (explains || !b.restless[delta.Key()]) && (delta.Node().Role != tree.ProgressBar || !b.moved[delta.Key()])
 		})
 		r.Earlier = append(r.Earlier, b.late...)
-		c.see(watch.now, true, b.moved)
+		c.see(lastSeen{reading: watch.now, afterAction: true, moved: b.moved, ticking: ticking})
 	}
 	var all []Change
 	for _, change := range r.Changes {

@@ -49,6 +49,8 @@ type entry struct {
 	before platform.Caret
 	// guessed says that the caller named no field, so the app may rightly have taken the keys elsewhere.
 	guessed bool
+	// replaces says that nothing of the field's text is to stay.
+	replaces bool
 }
 
 func (d *Desktop) newEntry(ctx context.Context, field *located, text string) (*entry, error) {
@@ -101,6 +103,8 @@ func (e *entry) readBack(ctx context.Context, d *Desktop, r *Result) (Effect, er
 	case isSubsequence(got, e.text) || e.text == "":
 		return "", fault.New(NotDelivered, "%v took %d of %d characters, and holds %s. It may limit what it accepts.",
 			e.field, len([]rune(got)), len([]rune(e.text)), quote(now.Value))
+	case e.replaces && e.field.Value != "" && strings.Contains(got, e.field.Value) && strings.Contains(got, e.text) && !strings.Contains(e.text, e.field.Value):
+		return "", fault.New(NotDelivered, "%v kept its old text, and holds %s. Try foreground=true.", e.field, quote(now.Value))
 	}
 	r.note("The app changed the text to " + quote(got) + ".")
 	return Changed, nil
@@ -139,7 +143,7 @@ func (c *Client) planInsert(ctx context.Context, s *scene, field *located, r Typ
 		if err != nil {
 			return err
 		}
-		if r.Clear {
+		if e.replaces = r.Clear; r.Clear {
 			e.before.From, e.before.To = 0, e.before.Length
 		}
 		if text != "" || r.Clear {

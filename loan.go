@@ -83,7 +83,7 @@ func (c *Client) review(ctx context.Context, st *step, r *Result) bool {
 		what = "the focus and the pointer"
 	}
 	need := ""
-	if s, err := d.look(ctx); err == nil && s.find(func(w *Window) bool { return w.isPopup() && w.native.Kind != platform.Tooltip && w.App == l.aim.App }) != nil {
+	if s, err := d.look(ctx); err == nil && s.hasMenu(l.aim.App) {
 		need = "the menu is open"
 	} else if c.held.any() {
 		need = "input is held down"
@@ -112,6 +112,11 @@ func (c *Client) review(ctx context.Context, st *step, r *Result) bool {
 		})
 	})
 	return false
+}
+
+// hasMenu reports whether an app has a menu or a list open.
+func (s *scene) hasMenu(app string) bool {
+	return s.find(func(w *Window) bool { return w.isPopup() && w.native.Kind != platform.Tooltip && w.App == app }) != nil
 }
 
 func (d *Desktop) endLoan() *loan {

@@ -73,7 +73,7 @@ func (c *Client) Observe(ctx context.Context, r Observe) (*Observation, error) {
 				return err
 			}
 			top, parts = w, seen.parts
-			c.see(seen, false, nil)
+			c.see(lastSeen{reading: seen})
 		} else {
 			l, err := c.locate(ctx, s, search{target: r.Target, element: r.Element})
 			if err != nil {

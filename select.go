@@ -1,8 +1,10 @@
 package dextra
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/dextra-mcp/dextra/internal/fault"
 	"github.com/dextra-mcp/dextra/internal/platform"
@@ -57,7 +59,12 @@ func (c *Client) planChoice(ctx context.Context, s *scene, item *located, a Acti
 	if err != nil || combo == nil || !item.Is(tree.Away) || click != nil {
 		return c.planClickOn(ctx, s, item, Click{Action: a})
 	}
-	// A closed combo box that offers nothing else still follows the arrow keys.
+	return c.planArrowsTo(ctx, s, combo, item, a)
+}
+
+// planArrowsTo chooses in a closed combo box that offers nothing else: it still follows the arrow keys.
+func (c *Client) planArrowsTo(ctx context.Context, s *scene, combo *tree.Node, item *located, a Action) (*step, error) {
+	d := c.desktop
 	options := slices.DeleteFunc(slices.Clone(item.reading.subtree(combo)), func(line tree.Line) bool { return line.Role != tree.Option || line.Is(tree.Disabled) })
 	from := slices.IndexFunc(options, func(line tree.Line) bool { return fold(line.Name) == fold(combo.Value) })
 	to := slices.IndexFunc(options, func(line tree.Line) bool { return line.Node == item.Node })
@@ -68,15 +75,29 @@ func (c *Client) planChoice(ctx context.Context, s *scene, item *located, a Acti
 	if err != nil {
 		return nil, err
 	}
-	st, err := c.aimFocus(ctx, s, box, a)
-	if err != nil {
-		return nil, err
+	keys := strings.Repeat("Down ", max(0, to-from)) + strings.Repeat("Up ", max(0, from-to))
+	if box.Has(tree.TakesFocus) {
+		st, err := c.aimFocus(ctx, s, box, a)
+		if err != nil {
+			return nil, err
+		}
+		return c.planKeys(s, st, Key{Keys: keys})
 	}
-	keys := Key{Keys: "Down", Repeat: to - from}
-	if to < from {
-		keys = Key{Keys: "Up", Repeat: from - to}
+	// Its list takes the keys while it is open.
+	open, err := d.actionFor(ctx, combo, platform.Click)
+	if err != nil || open == nil {
+		return nil, cmp.Or(err, fault.New(Unsupported, "%v offers no way to choose. Open it with click, then click the item.", box))
 	}
-	return c.planKeys(s, st, keys)
+	return c.planKeys(s, &step{aim: box.window, element: box, focus: true, prepare: func(ctx context.Context) error {
+		if err := d.platform.Elements.Do(ctx, combo, *open); err != nil {
+			return err
+		}
+		_, opened, err := d.awaitScene(ctx, s, arrangeLimit, func(now *scene) bool { return now.hasMenu(box.window.App) })
+		if err == nil && !opened {
+			return fault.New(NotDelivered, "%v did not open, so no key was sent.", box)
+		}
+		return err
+	}}, Key{Keys: keys + "Return"})
 }
 
 // itemIn finds an item by its name, also one that is scrolled away or in a closed list.

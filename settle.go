@@ -105,25 +105,29 @@ func (t *settler) start(ctx context.Context, st *step, h *history) error {
 }
 
 // learnFromElements tells the judge of the pixels that change whether or not the app does anything:
-// progress bars, and a button that the toolkit shows pressed.
+// progress bars, all of a clock whose last digit it has seen ticking, and a button that the toolkit shows pressed.
 func (t *settler) learnFromElements(ctx context.Context) error {
 	var nodes []*tree.Node
 	for _, line := range t.elements.before.lines(nil) {
-		if line.Role == tree.ProgressBar {
+		if line.Role == tree.ProgressBar || len(t.judge.Restless) > 0 && t.elements.doubtful[line.Key] && line.Role == tree.Text {
 			nodes = append(nodes, line.Node)
 		}
 	}
-	bars, own := len(nodes), t.step.element
+	movers, own := len(nodes), t.step.element
 	if t.step.background && own.Role == tree.Button {
 		nodes = append(nodes, own.Node)
 	}
 	if err := t.desktop.place(ctx, t.scene, t.elements.before, nodes); err != nil {
 		return err
 	}
-	for _, bar := range nodes[:bars] {
-		t.judge.Ignored = append(t.judge.Ignored, bar.Bounds)
+	for _, n := range nodes[:movers] {
+		if n.Role == tree.ProgressBar {
+			t.judge.Ignored = append(t.judge.Ignored, n.Bounds)
+		} else if slices.ContainsFunc(t.judge.Restless, n.Bounds.Overlaps) {
+			t.judge.Restless = t.judge.Restless.With(n.Bounds)
+		}
 	}
-	if len(nodes) > bars && !own.Bounds.Empty() {
+	if len(nodes) > movers && !own.Bounds.Empty() {
 		t.judge.Pointer, t.ownLook = []image.Point{middle(own.Bounds)}, t.lookOf(own.Bounds)
 		t.judge.Looks = t.judge.Looks.With(own.Bounds)
 	}

@@ -119,7 +119,7 @@ func (j *typing) expect(ctx context.Context) (*entry, error) {
 	}
 	e, err := d.newEntry(ctx, field, string(j.text))
 	if e.guessed = j.field == nil; j.Clear {
-		e.before = platform.Caret{}
+		e.before, e.replaces = platform.Caret{}, true
 	}
 	if e.guessed && err != nil {
 		return nil, ctx.Err()

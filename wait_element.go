@@ -255,7 +255,7 @@ func (l *lookout) result(earlier []Change) (*Result, error) {
 		}
 	}
 	// The wait has told of what came late.
-	l.see(nil, false, nil)
+	l.see(lastSeen{})
 	return r, nil
 }
 

@@ -39,13 +39,14 @@ func TestEditorsSaveAsThroughTheirMenus(t *testing.T) {
 			decoy := d.fixture("--name", "decoy")
 			editor := d.ref(a.text("observe", args{"target": app}), `value="old`)
 			a.effect("confirmed", "type", args{"element": editor, "text": "Grüße\n\tand more", "clear": true})
-			a.call("batch", args{"steps": []args{
+			reply := a.text("batch", args{"steps": []args{
 				{"tool": "click", "args": args{"element": names[0]}},
 				{"tool": "click", "args": args{"element": names[1]}},
 				{"tool": "wait", "args": args{"element": `textbox "` + names[2] + `"`}},
 				{"tool": "type", "args": args{"element": names[2], "text": filepath.Join(d.home, "new ü.txt"), "clear": true}},
 				{"tool": "click", "args": args{"element": "Save"}},
 			}})
+			d.lacks(reply, "already exists")
 			eventually(d, "the new file", func() string { return strings.TrimSuffix(d.read("new ü.txt"), "\n") }, "Grüße\n\tand more")
 			if d.read("old.txt") != "old" {
 				t.Error("the old file was overwritten")

@@ -31,10 +31,11 @@ func TestARefFollowsItsElementAndNeverItsPlace(t *testing.T) {
 	a.fails("not_found", "click", args{"element": "e999999"})
 
 	// A daemon that is killed saves nothing, and its successor must still give no number twice.
-	cancel := d.ref(a.text("observe", nil), `"Cancel"`)
+	f.do("button(left, 'Newest')")
+	newest := d.ref(a.text("wait", args{"element": "Newest"}), `button "Newest"`)
 	d.must(syscall.Kill(d.daemonPID(), syscall.SIGKILL))
 	eventually(d, "the daemon's status", func() int { _, _, status := d.try(binary, "daemon", "status"); return status }, 3)
-	d.lacks(a.text("observe", nil), cancel+" ", ok+" ")
+	d.lacks(a.text("observe", nil), newest+" ", ok+" ")
 	a.fails("element_gone", "click", args{"element": ok})
 	f.is("log", []string{"OK", "OK"})
 }
@@ -60,9 +61,12 @@ func TestEffectsOfElementActions(t *testing.T) {
 	f.do("widgets['Fresh'].connect('clicked', lambda own: own.destroy())")
 	d.contains(a.effect("changed", "click", args{"element": fresh}).Text(), "\n- "+fresh)
 
-	// A clock is no answer.
+	// A clock is no answer, from the first time that it has ticked out of step with a click.
 	f.do("GLib.timeout_add(150, lambda: status.set_text(str(GLib.get_monotonic_time())) or True)")
-	a.call("wait", args{"ms": 400})
+	eventually(d, "the note on the clock", func() bool {
+		a.call("wait", args{"ms": 400})
+		return strings.Contains(a.text("click", args{"element": "Cancel"}), "Only what was already")
+	}, true)
 	for range 3 {
 		d.lacks(a.text("click", args{"element": "Cancel"}), ": changed")
 	}
@@ -105,6 +109,7 @@ func TestNamesThatMatchTwiceAreAmbiguous(t *testing.T) {
 	f.do("button(left, 'OK then'), status.set_text('OK')")
 	a.call("click", args{"element": "ok", "after": "none"})
 	f.do("button(left, 'Cancel')")
+	f.becomes("widgets['Cancel'].get_allocated_width() > 1", true)
 	if refs := regexp.MustCompile(`e\d+ button "Cancel"`).FindAllString(a.fails("ambiguous", "click", args{"element": "Cancel"}), -1); len(refs) != 2 {
 		t.Errorf("the matches listed are %q", refs)
 	}
@@ -267,8 +272,10 @@ func TestMarksZoomAndPointerTakeElements(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
 	f, x, a := d.fixture(), d.probe(), d.agent()
-	if marked := a.call("observe", args{"marks": true}); testbed.Find(d.image(marked), 0xff2090).Empty() {
-		t.Error("the picture has no marks")
+	marked := a.call("observe", args{"marks": true, "bounds": true})
+	box := d.bounds(marked.Text(), `"flip"`)
+	if red, green, _, _ := d.image(marked).At(box.Max.X, box.Max.Y-3).RGBA(); red>>8 != 0xff || green>>8 != 0x20 {
+		t.Error("the button has no outline")
 	}
 	zoomed := d.image(a.call("zoom", args{"element": "key1"}))
 	if d.find(zoomed, cyan); zoomed.Bounds().Dx() > f.where("key1").Dx()+12 {

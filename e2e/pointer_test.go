@@ -128,7 +128,7 @@ func TestInputForACoveredWindowReachesItOrIsRefused(t *testing.T) {
 	a.call("window", args{"op": "topmost", "target": "cover"})
 	d.contains(a.fails("covered", "click", f.at("flip", args{"target": "fixture"})), `"cover"`)
 	f.do("entry.grab_focus()")
-	a.effect("changed", "type", args{"target": "fixture", "text": "for you"})
+	a.effect("confirmed", "type", args{"target": "fixture", "text": "for you"})
 	f.is("[entry.get_text(), log]", []any{"for you", []string{"flip"}})
 	cover.becomes("[window.is_active(), log + keys + pointer]", []any{true, []string{}})
 	middle.is("log + keys + pointer", []string{})

@@ -79,7 +79,7 @@ func TestADialogBecomesTheTarget(t *testing.T) {
 	f, a := d.fixture(), d.agent()
 	d.contains(a.effect("changed", "click", f.at("ask")).Text(), `dialog "Question" app=fixture active`, "The target is now")
 	d.contains(a.fails("covered", "click", f.at("key0", args{"target": "fixture"})), "Question")
-	d.contains(a.effect("changed", "type", args{"text": "yes", "submit": true}).Text(), "\n- w")
+	d.contains(a.effect("confirmed", "type", args{"text": "yes", "submit": true}).Text(), "\n- w")
 	f.do("entry.grab_focus()")
 	a.call("type", args{"text": "back"})
 	f.is("[log, entry.get_text()]", []any{[]string{"ask", "answer yes"}, "back"})

@@ -116,7 +116,9 @@ func TestWorksOnServersThatLackExtensions(t *testing.T) {
 			d.find(a.see(nil), red)
 			d.find(d.image(a.effect("changed", "click", f.at("flip", args{"after": "picture"}))), green)
 			if name == "no shared memory" {
-				d.contains(d.run("doctor"), "weak  capture", "GetImage", "fix:")
+				// This desktop has no accessibility bus either.
+				report, _, _ := d.try(binary, "doctor")
+				d.contains(report, "weak  capture", "GetImage", "fix:", "FAIL  elements", "Install at-spi2-core")
 			}
 		})
 	}

@@ -39,7 +39,8 @@ func (o *object) meaning(n *tree.Node, name string) platform.Meaning {
 	case name == "expand or contract":
 		return platform.Unfold
 	case o.isField():
-		if name == "activate" && !o.kit.web() {
+		// GTK 4 accepts it, and tells the app nothing.
+		if name == "activate" && !o.kit.web() && !o.kit.gtk4 {
 			return platform.Submit
 		}
 	case !slices.Contains(clickNames, name):

@@ -5,6 +5,7 @@ package atspi
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -144,7 +145,8 @@ func (o *object) node() *tree.Node {
 	n := &tree.Node{
 		Key: o.key(), Role: o.aria(), Name: o.name, Label: o.label, Placeholder: o.placeholder, Range: o.bounds, Rows: o.rows, Native: o,
 	}
-	if o.description != o.name {
+	// GTK 3 describes a slider by the number that it shows.
+	if o.description != o.name && (!o.kit.gtk3 || n.Role != tree.Slider || !strings.ContainsAny(o.description, "0123456789")) {
 		n.Tooltip = o.kit.cleanName(o.description, o.role)
 	}
 	n.Traits = o.traits(n.Role)
@@ -206,19 +208,29 @@ func (o *object) traits(aria tree.Role) tree.Trait {
 	when(o.faces.has(hasText) && (field || o.isProse() || o.inSheet()), tree.HasText)
 	when(editable, tree.Editable)
 	// A page's scripts listen for keys, and a spin button takes its number only when they end.
-	when(editable && o.faces.has(hasEditableText) && !o.kit.web() && aria != tree.SpinButton, tree.Insertable)
+	when(editable && o.faces.has(hasEditableText) && !o.kit.web() && aria != tree.SpinButton && !o.needsKeys(), tree.Insertable)
 	when(o.states.has(stateMultiLine) && aria == tree.TextBox, tree.MultiLine)
 	when(o.role == roleToggleButton || o.states.has(stateCheckable|stateChecked) || aria == tree.CheckBox || aria == tree.Switch ||
 		aria == tree.Radio || aria == tree.MenuItemCheckBox || aria == tree.MenuItemRadio, tree.Checkable)
 	when(o.states.has(stateFocusable), tree.Focusable)
 	when(o.selector() != nil, tree.Selectable)
-	when(!o.kit.gtk4, tree.TakesFocus)
+	when(!o.kit.gtk4 && (!o.kit.qt || aria != tree.ComboBox), tree.TakesFocus)
 	when(o.scrolls(), tree.Clips)
 	when(o.kit.chromium && o.role == roleStatic && o.inPage(), tree.Inline)
 	when(o.kit.gtk4 && (o.role == roleListItem || aria == tree.Row), tree.Recycled)
 	when(o.inSheet(), tree.SheetCell)
 	when(o.floats() || o.parent != nil && o.parent.role == roleMenu && o.presence == inView, tree.Popup)
 	return traits
+}
+
+// needsKeys reports whether a field may be that of Qt's file dialog. Without the focus it would show
+// a new name, and the dialog would still save over the file that is selected in its list.
+func (o *object) needsKeys() bool {
+	return o.kit.qt && o.top().role != roleFrame && o.top().holdsTable()
+}
+
+func (o *object) holdsTable() bool {
+	return o != nil && (o.faces.has(hasTable) || slices.ContainsFunc(o.children, (*object).holdsTable))
 }
 
 func (o *object) nodeStates(n *tree.Node) tree.State {

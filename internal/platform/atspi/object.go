@@ -54,6 +54,7 @@ type object struct {
 	described  bool            // its description has been read
 	lastingKey string          // in place of its path, where that does not last
 	popover    bool
+	outside    bool // a cell outside the rows and columns in view, whatever its state says
 	details
 }
 

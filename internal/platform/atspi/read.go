@@ -36,7 +36,7 @@ func (e *Elements) Read(ctx context.Context, windows []platform.Window, scope pl
 		return nil, err
 	}
 	if trees[0].Missing == notOnBus {
-		trees[0].Pending = e.switchOn(ctx)
+		trees[0].Pending = e.switchOn(ctx) || mayJoinSoon(windows[0].PID)
 	}
 	var walks []*walk
 	start := time.Now()

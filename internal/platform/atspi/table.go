@@ -10,8 +10,10 @@ import (
 )
 
 const (
-	// smallTable is the number of cells up to which all are read, which is quicker than finding those in view.
-	smallTable = 100
+	// fewRows is the number up to which all are read, which is quicker than finding those in view.
+	fewRows = 8
+	// someRows is how many are read of a table that does not tell its size on the screen.
+	someRows = 50
 	// mostCells is how many cells a search reads.
 	mostCells = 60_000
 	// leastRowHeight and leastColumnWidth bound how many can be in view.
@@ -30,9 +32,7 @@ func (w *walk) openTable(o *object) {
 		whole := image.Rectangle{Max: size}
 		switch {
 		case size.X == 0:
-		case size.X*size.Y <= smallTable:
-			w.readCells(o, whole, whole)
-		case w.scope.Away && !o.isSheet() && size.X*size.Y <= mostCells:
+		case size.Y <= fewRows && size.X <= someColumns:
 			w.readCells(o, whole, whole)
 		default:
 			w.measure(o, func() { w.findCellsInView(o, whole) })
@@ -77,7 +77,7 @@ func (w *walk) findCellsInView(o *object, whole image.Rectangle) {
 func cellsBetween(firsts, lasts []image.Point, size image.Point, whole image.Rectangle) image.Rectangle {
 	fits := image.Pt(max(size.X/leastColumnWidth, 1), max(size.Y/leastRowHeight, 1))
 	if size == (image.Point{}) {
-		fits = image.Pt(someColumns, smallTable/2)
+		fits = image.Pt(someColumns, someRows)
 	}
 	var cells image.Rectangle
 	for _, cell := range append(firsts, lasts...) {
@@ -120,7 +120,11 @@ func (w *walk) cellAt(o *object, p image.Point, then func(cell image.Point, ok b
 	}, int32(p.X), int32(p.Y), o.kit.coordinates())
 }
 
-func (w *walk) readCells(o *object, cells, whole image.Rectangle) {
+func (w *walk) readCells(o *object, shown, whole image.Rectangle) {
+	cells := shown
+	if w.scope.Away && !o.isSheet() && whole.Dx()*whole.Dy() <= mostCells {
+		cells = whole
+	}
 	o.rows = &tree.Span{First: cells.Min.Y + 1, Last: cells.Max.Y, Total: whole.Dy()}
 	// The slot is taken first, to keep the order whatever the order of the replies.
 	read := func(cell image.Point, method string, then func(*object), args ...any) {
@@ -129,7 +133,7 @@ func (w *walk) readCells(o *object, cells, whole image.Rectangle) {
 		ask(w.calls, o, method, func(fields []any) {
 			if child := o.child(fields); child != nil {
 				if o.children[slot] = child; cell.Y >= 0 {
-					child.cell = &cell
+					child.cell, child.outside = &cell, o.kit.gtk3 && !cell.In(shown)
 				}
 				then(child)
 			}

@@ -85,6 +85,11 @@ func (o *object) presenceByState() presence {
 	if o.kit.firefox && parent != nil && parent.role == roleComboBox && !parent.states.has(stateExpanded) && !parent.states.has(stateEditable) {
 		showing = false
 	}
+	// GTK 3's viewport, the first child of its pane, thinks that it has scrolled away with its content.
+	if o.kit.gtk3 && parent != nil && parent.role == roleScrollPane && o.index == 0 {
+		showing = o.states.has(stateVisible)
+	}
+	showing = showing && !o.outside
 	switch {
 	case parent == nil:
 		return inView

@@ -22,6 +22,8 @@ const (
 	timeLimit = 20 * time.Second
 	// mostPixels bounds an enlarged picture, and with it the time.
 	mostPixels = 9_000_000
+	// margin is added round the enlarged picture, since words that touch its edge are lost.
+	margin = 24
 	// leastConfidence, of 100, drops what it reads into icons and borders.
 	leastConfidence = 25
 	fix             = "Install tesseract with its English data (tesseract-ocr on Debian)."
@@ -79,11 +81,14 @@ func prepare(pixels *picture.Frame) (page []byte, scale int) {
 			grey.Pix[i] ^= 0xff
 		}
 	}
+	eraseCursors(grey)
 	for scale = 3; scale > 1 && len(grey.Pix)*scale*scale > mostPixels; {
 		scale--
 	}
-	large := image.NewRGBA(image.Rectangle{Max: grey.Rect.Max.Mul(scale)})
-	draw.ApproxBiLinear.Scale(large, large.Rect, grey, grey.Rect, draw.Src, nil)
+	inner := image.Rectangle{Max: grey.Rect.Max.Mul(scale)}
+	large := image.NewRGBA(inner.Inset(-margin))
+	draw.Draw(large, large.Rect, image.White, image.Point{}, draw.Src)
+	draw.ApproxBiLinear.Scale(large, inner, grey, grey.Rect, draw.Src, nil)
 	page = fmt.Appendf(make([]byte, 0, 32+len(large.Pix)/4), "P5\n%d %d\n255\n", large.Rect.Dx(), large.Rect.Dy())
 	for i := 0; i < len(large.Pix); i += 4 {
 		page = append(page, large.Pix[i])
@@ -104,6 +109,7 @@ func parse(table string, scale int, area image.Rectangle) [][]platform.Word {
 		for i := range box {
 			box[i], _ = strconv.Atoi(cells[6+i])
 		}
+		box[0], box[1] = box[0]-margin, box[1]-margin
 		bounds := image.Rect(box[0]/scale, box[1]/scale, (box[0]+box[2]+scale-1)/scale, (box[1]+box[3]+scale-1)/scale).Add(area.Min).Intersect(area)
 		if confidence, err := strconv.ParseFloat(cells[10], 64); err != nil || bounds.Empty() || confidence < leastConfidence && len(cells[11]) < 4 {
 			continue
