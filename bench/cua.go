@@ -44,32 +44,33 @@ func newCua(s *stage, m *testbed.MCP) driver { return &cua{stage: s, server: m} 
 
 func (c *cua) screenshot(window bool) (image.Image, time.Duration, error) {
 	if !window {
-		picture, took, err := callMCP(c.server, "get_desktop_state", testbed.Args{})
+		a, err := callMCP(c.server, "get_desktop_state", testbed.Args{})
 		if err == nil {
-			c.picture = picture.Bounds().Size()
+			c.picture = a.picture.Bounds().Size()
 		}
-		return picture, took, err
+		return a.picture, a.took, err
 	}
 	var id int
 	if err := c.fixture.Eval("__import__('gi.repository.GdkX11').repository.GdkX11.X11Window.get_xid(window.get_window())", &id); err != nil {
 		return nil, 0, err
 	}
-	return callMCP(c.server, "get_window_state", testbed.Args{"pid": c.fixture.Process.Pid, "window_id": id, "include_accessibility_tree": false})
+	a, err := callMCP(c.server, "get_window_state", testbed.Args{"pid": c.fixture.Process.Pid, "window_id": id, "include_accessibility_tree": false})
+	return a.picture, a.took, err
 }
 
 func (c *cua) step(at image.Point) (image.Image, time.Duration, error) {
 	at = c.scaled(at, c.picture)
-	_, clicked, err := callMCP(c.server, "click", testbed.Args{"x": at.X, "y": at.Y, "scope": "desktop"})
+	clicked, err := callMCP(c.server, "click", testbed.Args{"x": at.X, "y": at.Y, "scope": "desktop"})
 	if err != nil {
 		return nil, 0, err
 	}
 	picture, took, err := c.screenshot(false)
-	return picture, clicked + took, err
+	return picture, clicked.took + took, err
 }
 
 func (c *cua) typeText(text string, _ bool) (time.Duration, error) {
-	_, took, err := callMCP(c.server, "type_text", testbed.Args{"text": text, "scope": "desktop"})
-	return took, err
+	a, err := callMCP(c.server, "type_text", testbed.Args{"text": text, "scope": "desktop"})
+	return a.took, err
 }
 
 func (c *cua) processes() []int { return []int{c.server.Process.Process.Pid} }

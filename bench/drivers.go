@@ -24,6 +24,8 @@ type driver interface {
 	step(at image.Point) (image.Image, time.Duration, error)
 	// typeText returns when the keys are sent or, with settle, when the app has come to rest.
 	typeText(text string, settle bool) (time.Duration, error)
+	// element makes a request about elements, and returns the reply's text. A time of 0 means that it has no such call.
+	element(r request) (string, time.Duration, error)
 	// processes are those whose memory counts, if any.
 	processes() []int
 }
@@ -98,23 +100,29 @@ func (s *stage) scaled(p, picture image.Point) image.Point {
 	return image.Pt(p.X*picture.X/s.size.X, p.Y*picture.Y/s.size.Y)
 }
 
-// callMCP calls a tool, and decodes its picture if it has one.
-func callMCP(m *testbed.MCP, tool string, args testbed.Args) (image.Image, time.Duration, error) {
+// answer is a tool's reply, with its picture decoded if it has one.
+type answer struct {
+	text    string
+	picture image.Image
+	took    time.Duration
+}
+
+func callMCP(m *testbed.MCP, tool string, args testbed.Args) (answer, error) {
 	reply, err := m.Call(tool, args)
 	if err != nil {
-		return nil, 0, err
+		return answer{}, err
 	}
 	if reply.IsError {
-		return nil, 0, errors.New(reply.Text())
+		return answer{}, errors.New(reply.Text())
 	}
 	picture, _ := reply.Image()
-	return picture, reply.Took, nil
+	return answer{reply.Text(), picture, reply.Took}, nil
 }
 
 // toolDriver calls Dextra's tools.
 type toolDriver struct {
 	*stage
-	call    func(tool string, args testbed.Args) (image.Image, time.Duration, error)
+	call    func(tool string, args testbed.Args) (answer, error)
 	front   int
 	picture image.Point
 }
@@ -127,14 +135,14 @@ func dextraServer(s *stage) server {
 			return err
 		},
 		drive: func(s *stage, m *testbed.MCP) driver {
-			return &toolDriver{stage: s, front: m.Process.Process.Pid, call: func(tool string, args testbed.Args) (image.Image, time.Duration, error) {
+			return &toolDriver{stage: s, front: m.Process.Process.Pid, call: func(tool string, args testbed.Args) (answer, error) {
 				return callMCP(m, tool, args)
 			}}
 		},
 	}
 }
 
-func (s *stage) callCommand(tool string, args testbed.Args) (image.Image, time.Duration, error) {
+func (s *stage) callCommand(tool string, args testbed.Args) (answer, error) {
 	words := []string{tool, "--client", "timed"}
 	for name, value := range args {
 		words = append(words, fmt.Sprintf("--%s=%v", name, value))
@@ -145,7 +153,7 @@ func (s *stage) callCommand(tool string, args testbed.Args) (image.Image, time.D
 	lines := strings.Split(strings.TrimSpace(out), "\n")
 	data, _ := os.ReadFile(lines[len(lines)-1])
 	picture, _, _ := image.Decode(bytes.NewReader(data))
-	return picture, took, err
+	return answer{out, picture, took}, err
 }
 
 func (d *toolDriver) screenshot(window bool) (image.Image, time.Duration, error) {
@@ -153,21 +161,22 @@ func (d *toolDriver) screenshot(window bool) (image.Image, time.Duration, error)
 	if window {
 		args["target"] = "fixture"
 	}
-	picture, took, err := d.call("screenshot", args)
+	a, err := d.call("screenshot", args)
 	if err == nil {
-		d.picture = picture.Bounds().Size()
+		d.picture = a.picture.Bounds().Size()
 	}
-	return picture, took, err
+	return a.picture, a.took, err
 }
 
 func (d *toolDriver) step(at image.Point) (image.Image, time.Duration, error) {
 	at = d.scaled(at, d.picture)
-	return d.call("click", testbed.Args{"x": at.X, "y": at.Y, "after": "picture"})
+	a, err := d.call("click", testbed.Args{"x": at.X, "y": at.Y, "after": "picture"})
+	return a.picture, a.took, err
 }
 
 func (d *toolDriver) typeText(text string, settle bool) (time.Duration, error) {
-	_, took, err := d.call("type", testbed.Args{"text": text, "after": afterTyping(settle)})
-	return took, err
+	a, err := d.call("type", testbed.Args{"text": text, "after": afterTyping(settle)})
+	return a.took, err
 }
 
 func (d *toolDriver) processes() []int {

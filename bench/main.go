@@ -21,6 +21,7 @@ func main() {
 	sizes := flag.String("sizes", "1920x1080,3840x2160", "the screen sizes")
 	runs := flag.Int("runs", 15, "timed calls for each figure")
 	withPeers := flag.Bool("peers", true, "install the peers from npm and time them too")
+	only := flag.String("rows", "", "time only the rows whose names have this text")
 	flag.Parse()
 	log.SetFlags(0)
 
@@ -35,13 +36,13 @@ func main() {
 		}
 	}
 	for size := range strings.SplitSeq(*sizes, ",") {
-		if err := measure(path, cuaServer, size, *runs); err != nil {
+		if err := measure(path, cuaServer, size, *only, *runs); err != nil {
 			log.Fatal(err)
 		}
 	}
 }
 
-func measure(binary, cuaServer, size string, runs int) error {
+func measure(binary, cuaServer, size, only string, runs int) error {
 	s, err := setStage(binary, size)
 	if err != nil {
 		return err
@@ -81,18 +82,35 @@ func measure(binary, cuaServer, size string, runs int) error {
 	if err != nil {
 		return err
 	}
-	for _, row := range rows(s) {
-		figures, medians := []string{"-", "-", "-", "-"}, make([]time.Duration, 4)
-		for i, d := range drivers {
-			var wrong int
-			if medians[i], wrong, err = row.time(s, d, runs); err != nil {
-				return fmt.Errorf("%s: %w", row.name, err)
+	timeRows := func(rows []row) error {
+		for _, row := range slices.DeleteFunc(rows, func(r row) bool { return !strings.Contains(r.name, only) }) {
+			figures, medians := []string{"-", "-", "-", "-"}, make([]time.Duration, 4)
+			for i, d := range drivers {
+				f, err := row.time(d, runs)
+				if err != nil {
+					return fmt.Errorf("%s: %w", row.name, err)
+				}
+				// Only the MCP servers' texts are what a model would be sent.
+				if medians[i], figures[i] = f.median, ms(f.median); f.bytes > 0 && (i == 0 || i == 3) {
+					figures[i] += fmt.Sprintf(", %d B", f.bytes)
+				}
+				if f.wrong > 0 {
+					figures[i] += fmt.Sprintf(" (%d wrong)", f.wrong)
+				}
 			}
-			if figures[i] = ms(medians[i]); wrong > 0 {
-				figures[i] += fmt.Sprintf(" (%d wrong)", wrong)
-			}
+			show(row.name, figures, medians[0], medians[3], row.target)
 		}
-		show(row.name, figures, medians[0], medians[3], row.target)
+		return nil
+	}
+	if err := timeRows(pixelRows(s)); err != nil {
+		return err
+	}
+	rows, err := elementRows(s)
+	if err == nil {
+		err = timeRows(rows)
+	}
+	if err != nil {
+		return err
 	}
 
 	memory, listed := []string{"-", "-", "-", "-"}, []string{"-", "-", "-", "-"}

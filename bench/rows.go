@@ -17,46 +17,59 @@ type row struct {
 	name    string
 	target  float64 // the ratio to cua to reach
 	prepare func(run int) error
-	call    func(d driver, run int) (took time.Duration, right bool, err error)
+	call    func(d driver, run int) (outcome, error)
 }
 
-// time returns the median, and how many answers were wrong. The first call warms up and does not count.
-func (r row) time(s *stage, d driver, runs int) (time.Duration, int, error) {
+// outcome is one timed call. bytes is the size of its text, where that matters.
+type outcome struct {
+	took  time.Duration
+	right bool
+	bytes int
+}
+
+// figure is a row's result for one driver.
+type figure struct {
+	median       time.Duration
+	wrong, bytes int
+}
+
+// time makes the row's calls. The first warms up and does not count.
+func (r row) time(d driver, runs int) (f figure, err error) {
 	if _, _, err := d.screenshot(false); err != nil {
-		return 0, 0, err
+		return f, err
 	}
 	var times []time.Duration
-	wrong := 0
 	for run := range runs + 1 {
 		if err := r.prepare(run); err != nil {
-			return 0, 0, err
+			return f, err
 		}
 		// Apps finish drawing, and their transitions end, outside the timed call.
 		time.Sleep(300 * time.Millisecond)
-		took, right, err := r.call(d, run)
-		if err != nil {
-			return 0, 0, err
+		o, err := r.call(d, run)
+		if err != nil || o.took == 0 {
+			return f, err
 		}
 		if run > 0 {
-			if times = append(times, took); !right {
-				wrong++
+			if times, f.bytes = append(times, o.took), o.bytes; !o.right {
+				f.wrong++
 			}
 		}
 	}
-	return median(times), wrong, s.fixture.Eval("None", nil)
+	f.median = median(times)
+	return f, nil
 }
 
-func rows(s *stage) []row {
+func pixelRows(s *stage) []row {
 	flip := func(int) error { return s.fixture.Eval("flip()", nil) }
-	checked := func(picture image.Image, took time.Duration, err error) (time.Duration, bool, error) {
+	checked := func(picture image.Image, took time.Duration, err error) (outcome, error) {
 		if err != nil {
-			return 0, false, err
+			return outcome{}, err
 		}
 		right, err := s.lampShows(picture)
-		return took, right, err
+		return outcome{took: took, right: right}, err
 	}
-	look := func(window bool) func(driver, int) (time.Duration, bool, error) {
-		return func(d driver, _ int) (time.Duration, bool, error) { return checked(d.screenshot(window)) }
+	look := func(window bool) func(driver, int) (outcome, error) {
+		return func(d driver, _ int) (outcome, error) { return checked(d.screenshot(window)) }
 	}
 	focus := func(expression string) func(int) error {
 		return func(int) error {
@@ -64,15 +77,15 @@ func rows(s *stage) []row {
 			return cmp.Or(err, s.fixture.Eval(expression, nil))
 		}
 	}
-	typing := func(alphabet []rune, count int, settle bool) func(driver, int) (time.Duration, bool, error) {
-		return func(d driver, run int) (time.Duration, bool, error) {
+	typing := func(alphabet []rune, count int, settle bool) func(driver, int) (outcome, error) {
+		return func(d driver, run int) (outcome, error) {
 			random, text := rand.New(rand.NewPCG(7, uint64(run))), make([]rune, count)
 			for i := range text {
 				text[i] = alphabet[random.IntN(len(alphabet))]
 			}
 			took, err := d.typeText(string(text), settle)
 			var arrived string
-			return took, cmp.Or(err, s.fixture.Eval("notes()", &arrived)) == nil && arrived == string(text), err
+			return outcome{took: took, right: s.fixture.Eval("notes()", &arrived) == nil && arrived == string(text)}, err
 		}
 	}
 	plain := []rune("abcdefghijklmnopqrstuvwxyz      ABCDEFGH0123456789.,!?")
@@ -86,14 +99,15 @@ func rows(s *stage) []row {
 		{"Screenshot of a window", 4, func(run int) error {
 			return s.fixture.Eval(fmt.Sprintf("flip(), text.get_buffer().set_text('line %d, ' * 40), paint(canvas, '#2040%02x')", run, 0x80+run%2*0x40), nil)
 		}, look(true)},
-		{"Pixel step: click, settle, picture", 4, focus("log.clear()"), func(d driver, _ int) (time.Duration, bool, error) {
+		{"Pixel step: click, settle, picture", 4, focus("log.clear()"), func(d driver, _ int) (outcome, error) {
 			button, err := s.fixture.Where("flip")
 			if err != nil {
-				return 0, false, err
+				return outcome{}, err
 			}
-			took, right, err := checked(d.step(testbed.Middle(button)))
+			o, err := checked(d.step(testbed.Middle(button)))
 			var clicks int
-			return took, cmp.Or(err, s.fixture.Eval("len(log)", &clicks)) == nil && right && clicks == 1, err
+			o.right = o.right && s.fixture.Eval("len(log)", &clicks) == nil && clicks == 1
+			return o, err
 		}},
 		{"Type 200 characters", 55, emptyNotes, typing(plain, 200, false)},
 		{"Type 200 characters, and settle", 0, emptyNotes, typing(plain, 200, true)},
