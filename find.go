@@ -133,7 +133,7 @@ func (c *Client) planFind(ctx context.Context, s *scene, r Find) ([]*windowSearc
 }
 
 func (f *windowSearch) run(ctx context.Context, d *Desktop, s *scene, bounds bool) {
-	r, err := d.read(ctx, s, f.window, platform.Scope{Away: true, Cell: f.query.Name})
+	r, err := d.read(ctx, s, f.window, platform.Scope{Away: true, Cell: f.query.Name, Sought: f.query.Seeks()})
 	if f.err = err; err != nil {
 		return
 	}

@@ -101,7 +101,7 @@ func (c *Client) locate(ctx context.Context, s *scene, what search) (*located, e
 	matches, fit := bestIn(s, r, w, q, what.prefer)
 	// A whole name that is scrolled away beats a part that is in view.
 	if fit < tree.ByWhole && !r.parts[0].bare() {
-		if r, err = d.read(ctx, s, s.root(w), platform.Scope{Away: true}); err != nil {
+		if r, err = d.read(ctx, s, s.root(w), platform.Scope{Away: true, Sought: q.Seeks()}); err != nil {
 			return nil, err
 		}
 		matches, _ = bestIn(s, r, w, q, what.prefer)

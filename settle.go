@@ -80,6 +80,10 @@ func (t *settler) start(ctx context.Context, st *step, h *history) error {
 		}
 	}
 	if st.confirm != nil {
+		// What was restless stays known, so that the next action need not watch for it again.
+		if h != nil {
+			t.judge.Restless, t.moved = h.restless, h.moved
+		}
 		return nil
 	}
 	if t.aim != nil && t.aim.native.Showing && t.scene.partlyHidden(t.aim) {

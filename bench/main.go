@@ -113,6 +113,7 @@ func measure(binary, cuaServer, size, only string, runs int) error {
 		return err
 	}
 
+	time.Sleep(3 * time.Second) // memory is taken at rest
 	memory, listed := []string{"-", "-", "-", "-"}, []string{"-", "-", "-", "-"}
 	for i, d := range drivers {
 		if pids := d.processes(); pids != nil {

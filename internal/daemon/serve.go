@@ -123,6 +123,7 @@ func (s *server) serveCalls(ctx context.Context, front *stream, c *client) {
 			stopBeating()
 			answer.Memory, _ = c.MarshalBinary()
 			_ = front.send(answer)
+			s.tidy.Reset(tidyAfter)
 			mu.Lock()
 			delete(cancels, m.ID)
 			mu.Unlock()

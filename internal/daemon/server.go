@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	"os"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -18,6 +19,9 @@ import (
 // IdleLimit is how long a named client, and a daemon with no client, live on unused.
 const IdleLimit = 30 * time.Minute
 
+// tidyAfter is the rest after which the daemon gives back the memory that a large call took. Go would keep it for minutes.
+const tidyAfter = 2 * time.Second
+
 type server struct {
 	files   files
 	desktop *dextra.Desktop
@@ -27,6 +31,7 @@ type server struct {
 	mu      sync.Mutex
 	clients []*client
 	idle    *time.Timer
+	tidy    *time.Timer
 }
 
 // client is an engine client, and the fronts that are connected to it.
@@ -71,6 +76,7 @@ func Serve(ctx context.Context, key string) error {
 	defer stop()
 	s := &server{files: f, desktop: desktop, started: time.Now(), stop: stop}
 	s.idle = time.AfterFunc(IdleLimit, s.retire)
+	s.tidy = time.AfterFunc(tidyAfter, debug.FreeOSMemory)
 	var fronts sync.WaitGroup
 	fronts.Go(func() {
 		for {

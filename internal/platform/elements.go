@@ -54,6 +54,8 @@ type Scope struct {
 	Away bool
 	// Cell adds the spreadsheet cell of this address, such as B7, even if it is empty or far off.
 	Cell string
+	// Sought, if set, has the names that matter. Of other cells that are out of view, only the name need be read.
+	Sought func(name string) bool
 }
 
 // Tree is what a window holds.

@@ -69,6 +69,15 @@ func inWord(r rune) bool {
 	return unicode.IsDigit(r) || unicode.IsLetter(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer)
 }
 
+// Seeks returns a test that every name which the query matches passes, or nil if that is any name.
+func (q Query) Seeks() func(name string) bool {
+	m := q.matcher()
+	if m.folded == "" || q.other != nil {
+		return nil
+	}
+	return func(name string) bool { return strings.Contains(Fold(name), m.stem) }
+}
+
 // All returns every line that matches, in order.
 func (q Query) All(lines []Line) []Line {
 	var found []Line

@@ -143,15 +143,29 @@ func (w *walk) readCells(o *object, shown, whole image.Rectangle) {
 		w.readSheet(o, cells, whole)
 		return
 	}
-	visit := w.visit
 	if o.role != roleList {
 		for x := cells.Min.X; x < cells.Max.X; x++ {
-			read(image.Pt(x, -1), table+"GetColumnHeader", visit, int32(x))
+			read(image.Pt(x, -1), table+"GetColumnHeader", w.visit, int32(x))
 		}
 	}
 	for y := cells.Min.Y; y < cells.Max.Y; y++ {
 		for x := cells.Min.X; x < cells.Max.X; x++ {
-			read(image.Pt(x, y), table+"GetAccessibleAt", visit, int32(y), int32(x))
+			if cell := image.Pt(x, y); cell.In(shown) || w.scope.Sought == nil {
+				read(cell, table+"GetAccessibleAt", w.visit, int32(y), int32(x))
+			} else {
+				read(cell, table+"GetAccessibleAt", w.glance, int32(y), int32(x))
+			}
 		}
 	}
+}
+
+// glance reads a cell's name, and the rest only if it is sought or may be in its children. That halves the calls of a search.
+func (w *walk) glance(o *object) {
+	w.call(o, properties+"Get", func(body []any) {
+		if name, _ := first[string](body); name == "" || w.scope.Sought(name) {
+			w.visit(o)
+		} else if w.hasRoom(o) {
+			o.name, o.role, o.presence = name, roleCell, scrolledAway
+		}
+	}, accessible[:len(accessible)-1], "Name")
 }
