@@ -80,9 +80,9 @@ func (t *settler) start(ctx context.Context, st *step, h *history) error {
 		}
 	}
 	if st.confirm != nil {
-		// What was restless stays known, so that the next action need not watch for it again.
+		// What was restless or fading stays known, so that the next action need not watch for it again.
 		if h != nil {
-			t.judge.Restless, t.moved = h.restless, h.moved
+			t.judge.Restless, t.judge.Looks, t.moved = h.restless, h.looks, h.moved
 		}
 		return nil
 	}
