@@ -195,6 +195,19 @@ func TestAPasswordIsNeverRead(t *testing.T) {
 	})
 }
 
+func TestAnUnmarkedPasswordIsNeverRead(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	f, a := d.form("gtk4"), d.agent()
+	f.do("widgets['name'].set_visibility(False), widgets['code'].set_text('*a*')")
+	replies := a.effect("confirmed", "type", args{"element": "Name", "text": "hunter"}).Text() +
+		a.effect("confirmed", "type", args{"element": "Name", "text": "-marker"}).Text() +
+		a.text("observe", nil) + a.text("read", nil) + a.text("read", args{"element": "Name"})
+	f.is("value('name')", "hunter-marker")
+	d.contains(replies, `"Name" password filled`, `value="*a*"`)
+	d.lacks(replies, "hunter", "marker")
+}
+
 func TestTypingGoesToTheCaretOnEveryRoute(t *testing.T) {
 	eachToolkit(t, func(d *desk, toolkit string) {
 		f, a := d.form(toolkit), d.agent()

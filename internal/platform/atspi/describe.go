@@ -4,6 +4,8 @@ package atspi
 
 import (
 	"math"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/dextra-mcp/dextra/internal/tree"
 	"github.com/godbus/dbus/v5"
@@ -37,6 +39,8 @@ func (c *calls) describe(o *object) {
 		case !o.faces.has(hasText):
 		case o.isSecret():
 			get(c, o, text, "CharacterCount", func(count int32) { o.length = int(count) })
+		case o.kit.gtk4 && aria == tree.TextBox && !o.states.has(stateMultiLine):
+			c.readUnlessMasked(o)
 		case o.isField():
 			c.readText(o, fieldStart)
 		case o.isProse():
@@ -45,11 +49,22 @@ func (c *calls) describe(o *object) {
 	})
 }
 
-// isSecret reports whether an object's text must never be read. Early GTK 4 marks only one of its
-// two kinds of password field, and gives the other's text in the clear, so there the name counts too.
-func (o *object) isSecret() bool {
-	return o.role == rolePassword ||
-		o.kit.gtk4 && o.role.aria() == tree.TextBox && !o.states.has(stateMultiLine) && secretName().MatchString(o.name+" "+o.label+" "+o.placeholder+" "+o.description)
+// isSecret reports whether an object's text must never be given out.
+func (o *object) isSecret() bool { return o.role == rolePassword || o.masked }
+
+// readUnlessMasked is readText for a field of early GTK 4, which marks only one of its two kinds of
+// password field and gives the other's text in the clear. What it draws tells them apart.
+func (c *calls) readUnlessMasked(o *object) {
+	const byLine = 3
+	c.call(o, text+"GetStringAtOffset", func(body []any) {
+		drawn, _ := first[string](body)
+		// A lone asterisk is far more often a wildcard than a password.
+		if o.masked = drawn != "" && strings.Trim(drawn, "●•✱∗·*") == "" && drawn != "*"; o.masked {
+			o.length = utf8.RuneCountInString(drawn)
+		} else {
+			c.readText(o, fieldStart)
+		}
+	}, int32(0), uint32(byLine))
 }
 
 // isField reports whether an object's text is its value.

@@ -66,7 +66,7 @@ type details struct {
 	choice             string
 	bounds             *tree.Range
 	rows               *tree.Span
-	toggles            bool
+	toggles, masked    bool
 }
 
 // child returns an object that a reference in one of o's replies stands for, or nil.

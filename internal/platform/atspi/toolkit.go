@@ -72,9 +72,6 @@ var (
 	className    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([A-Z][a-z]+|GTK)([A-Z][a-z0-9]*)+$`) })
 	markup       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[^<>]*>`) })
 	libraryClass = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(Gtk|Adw)[A-Z]\w+$`) })
-	secretName   = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)pass(word|phrase|code|wort)|\bpin\b|secret|mot de passe|contraseña|senha|kennwort|пароль|密码|パスワード`)
-	})
 )
 
 // cleanName takes the markup out of Qt's rich text, and undoes what early GTK 4 makes up: a class's name for what has none, and a label said twice.
