@@ -162,9 +162,29 @@ func (c *calls) measure(o *object, then func()) {
 	}
 	c.call(o, getExtents, func(body []any) {
 		fields, _ := first[[]any](body)
-		o.extents = rectangle(fields)
-		then()
+		if o.extents = rectangle(fields); o.extents.Empty() && o.parent == nil && *o.kit == (toolkit{}) {
+			c.measureByContent(o, then)
+		} else {
+			then()
+		}
 	}, o.kit.coordinates())
+}
+
+// measureByContent gives a window the place of its first child: Java tells only that of the root pane.
+func (c *calls) measureByContent(o *object, then func()) {
+	c.call(o, accessible+"GetChildAtIndex", func(body []any) {
+		fields, _ := first[[]any](body)
+		pane := o.child(fields)
+		if pane == nil {
+			then()
+			return
+		}
+		pane.faces = hasComponent
+		c.measure(pane, func() {
+			o.extents = pane.extents
+			then()
+		})
+	}, int32(0))
 }
 
 func (o *object) inPage() bool {
