@@ -163,5 +163,5 @@ func (c *Client) reportElements(ctx context.Context, s *scene, b *baseline, watc
 		}
 		changes = slices.DeleteFunc(changes, own)
 	}
-	r.Changes = append(all, changes...)
+	r.Changes = slices.Concat(all, changes)
 }

@@ -43,6 +43,32 @@ func Example() {
 	// png 1366 768
 }
 
+// Work an editor by its elements, with no coordinates.
+func ExampleClient_Observe() {
+	ctx := context.Background()
+	desktop, err := dextra.Open(ctx, dextra.Options{Desktop: "private"})
+	check(err)
+	defer desktop.Close()
+	client := desktop.NewClient(dextra.ClientOptions{})
+	_, err = client.App(ctx, dextra.App{App: "mousepad"})
+	check(err)
+
+	set, err := client.Act(ctx, dextra.Act{Element: "textbox", Verb: dextra.SetValue, Value: new("Hello")})
+	check(err)
+	fmt.Println(set.Effect)
+
+	seen, err := client.Observe(ctx, dextra.Observe{})
+	check(err)
+	for _, e := range seen.Sections[0].Elements {
+		if e.Value != "" {
+			fmt.Println(e.Role, e.Value)
+		}
+	}
+	// Output:
+	// confirmed
+	// textbox Hello
+}
+
 // Errors carry a code, and a refusal comes before any input.
 func ExampleCodeOf() {
 	ctx := context.Background()

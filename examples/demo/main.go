@@ -52,7 +52,7 @@ func run(dextra, picturePath string) error {
 	for _, call := range []mcp.CallToolParams{
 		{Name: "app", Arguments: args{"app": "mousepad", "args": []string{file}}},
 		{Name: "type", Arguments: args{"text": text}},
-		{Name: "key", Arguments: args{"keys": "ctrl+s"}},
+		{Name: "click", Arguments: args{"element": `menuitem "Save"`}},
 		{Name: "screenshot", Arguments: args{"format": "png"}},
 	} {
 		start := time.Now()
