@@ -226,7 +226,7 @@ func (o *object) traits(aria tree.Role) tree.Trait {
 // needsKeys reports whether a field may be that of Qt's file dialog. Without the focus it would show
 // a new name, and the dialog would still save over the file that is selected in its list.
 func (o *object) needsKeys() bool {
-	return o.kit.qt && o.top().role != roleFrame && o.top().holdsTable()
+	return o.kit.qt && o.top().role.aria() == tree.Dialog && o.top().holdsTable()
 }
 
 func (o *object) holdsTable() bool {
