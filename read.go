@@ -93,7 +93,11 @@ func (c *Client) readWindow(ctx context.Context, s *scene, target string) (*Cont
 func (c *Client) readElement(ctx context.Context, s *scene, r Read) (*Content, error) {
 	d, what := c.desktop, search{target: r.Target, element: r.Element}
 	attribute := cmp.Or(fold(r.Attribute), "text")
-	l, err := c.recallRef(ctx, s, what)
+	var l *located
+	var err error
+	if attribute == "text" || attribute == "value" {
+		l, err = c.recallRef(ctx, s, what)
+	}
 	if l == nil && err == nil {
 		l, err = c.locate(ctx, s, what)
 	}

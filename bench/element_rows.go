@@ -47,10 +47,11 @@ func elementRows(s *stage) ([]row, error) {
 	byScript := func(app *testbed.Process, expression string) func(int) error {
 		return func(int) error { return app.Eval(strings.ReplaceAll(expression, "WORD", word), nil) }
 	}
-	inCell := func(step int) func(int) error {
-		return func(run int) error {
-			s.row += step
-			_, err := s.run("type", word, "--target", "Calc", "--element", fmt.Sprint("B", 1+s.row+run%5))
+	// Plain keys, so that nothing has read the cells since.
+	inCell := func(move string) func(int) error {
+		return func(int) error {
+			_, err := s.run("batch", "--after", "none", "--steps", fmt.Sprintf(
+				`[{"tool": "key", "args": {"keys": %q}}, {"tool": "type", "args": {"text": %q, "submit": true}}]`, move, word))
 			return err
 		}
 	}
@@ -80,8 +81,8 @@ func elementRows(s *stage) ([]row, error) {
 			return outcome{took: took, right: form.Eval("value('name')", &arrived) == nil && arrived == text}, err
 		}},
 		{"Tree of gtk3-widget-factory", 12, plant("gtk3-widget-factory", inFactory), has(request{tool: "observe", target: "gtk3-widget-factory"})},
-		{"Tree of Calc, read a moment ago", 2, plant("Calc", inCell(0)), has(request{tool: "observe", target: "Calc"})},
-		{"Tree of Calc, scrolled to new cells", 2, plant("Calc", inCell(500)), has(request{tool: "observe", target: "Calc"})},
+		{"Tree of Calc, read a moment ago", 2, plant("Calc", inCell("ctrl+Home")), has(request{tool: "observe", target: "Calc"})},
+		{"Tree of Calc, scrolled to new cells", 2, plant("Calc", inCell("Page_Down Page_Down")), has(request{tool: "observe", target: "Calc"})},
 		{"Tree with a 10,000-row list", 2, plant("list", byScript(list, "store.set_value(store[1].iter, 0, 'WORD')")), has(request{tool: "observe", target: "list"})},
 		{"Find a row of the 10,000", 2, plant("list", byScript(list, "store.set_value(store[9876].iter, 0, 'WORD')")), has(request{tool: "find", target: "list", name: "WORD"})},
 		{"Tree with a 1 MB text", 2, plant("long", byScript(long, prepend)), has(request{tool: "observe", target: "long"})},

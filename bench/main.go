@@ -5,13 +5,16 @@
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"log"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"text/tabwriter"
 	"time"
 )
@@ -48,6 +51,10 @@ func measure(binary, cuaServer, size, only string, runs int) error {
 		return err
 	}
 	defer s.close()
+	// The desktop would outlive an interrupt. Without it the next call fails, and the rest is cleaned up.
+	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	defer context.AfterFunc(interrupted, func() { _, _ = s.run("desktop", "stop", s.name) })()
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	defer table.Flush()
 	fmt.Fprintf(table, "\n%s, median ms of %d\tMCP\tcommand\tlibrary\tcua\tratio\ttarget\n", size, runs)

@@ -21,7 +21,6 @@ type stage struct {
 	size         image.Point
 	env          []string
 	fixture      *testbed.Process
-	row          int // of Calc, that was last typed in
 	cleanUp      []func()
 }
 

@@ -14,7 +14,7 @@ import (
 type Elements interface {
 	// Read returns a tree for each of an app's windows. An element that is in two is only in the first.
 	Read(ctx context.Context, windows []Window, scope Scope) ([]Tree, error)
-	// Recall returns the element of a key without its relatives, or nil if it takes a Read to say that it is in view.
+	// Recall returns the element of a key without its relatives or its label, or nil if it takes a Read to say that it is in view.
 	Recall(ctx context.Context, key string) (*tree.Node, error)
 	// Refresh returns a node's states and value as they are now, in a node without relatives.
 	Refresh(ctx context.Context, n *tree.Node) (*tree.Node, error)

@@ -78,7 +78,7 @@ func (r *Refs) Assign(n *Node, window string) (string, error) {
 		r.last++
 		number, r.numbers[n.Key] = r.last, r.last
 	}
-	name := n.Name
+	name := strings.Clone(n.Name[:min(len(n.Name), longestName+1)]) // it may be a part of a far larger buffer
 	if len(name) > longestName {
 		name = strings.ToValidUTF8(name[:longestName], "") + "…"
 	}

@@ -108,7 +108,7 @@ func (c *calls) findName(o *object, then func()) {
 	aria := o.role.aria()
 	// A combo box's own name is its choice, outside pages.
 	unnamed := o.name == "" || aria == tree.ComboBox && !o.kit.web()
-	if !unnamed || !aria.IsControl() && aria != tree.ProgressBar && aria != tree.Table && aria != tree.Figure || aria.IsItem() || aria == tree.Menu {
+	if !unnamed || o.nameKnown || !aria.IsControl() && aria != tree.ProgressBar && aria != tree.Table && aria != tree.Figure || aria.IsItem() || aria == tree.Menu {
 		then()
 		return
 	}

@@ -52,6 +52,7 @@ type object struct {
 	extents    image.Rectangle // in the toolkit's coordinates
 	clip       image.Rectangle // what its ancestors let show, where extents decide that
 	described  bool            // its description has been read
+	nameKnown  bool            // to the caller, so that no label need be looked for
 	lastingKey string          // in place of its path, where that does not last
 	popover    bool
 	outside    bool // a cell outside the rows and columns in view, whatever its state says

@@ -97,7 +97,7 @@ func (e *Elements) Recall(ctx context.Context, key string) (*tree.Node, error) {
 	if !sameBus || len(apps) == 0 || !dbus.ObjectPath("/"+path).IsValid() {
 		return nil, nil
 	}
-	o := &object{app: apps[0], path: dbus.ObjectPath("/" + path)}
+	o := &object{app: apps[0], path: dbus.ObjectPath("/" + path), nameKnown: true}
 	// Without its ancestors, only its own state can tell that it is in view.
 	if o.kit, err = o.app.introduce(ctx); err != nil || o.kit.needsExtents() || o.kit.web() {
 		return nil, err
