@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf16"
 
@@ -78,10 +79,16 @@ func (e *entry) arrived(ctx context.Context, d *Desktop) (got string, whole bool
 
 // readBack gives the effect of an entry: Confirmed, Changed if the app has reworded it, or Sent if it is not known.
 func (e *entry) readBack(ctx context.Context, d *Desktop, r *Result) (Effect, error) {
-	var got string
-	whole, err := d.poll(ctx, answerWait, func() (whole bool, err error) {
+	var (
+		got   string
+		whole bool
+	)
+	start := time.Now()
+	_, err := d.poll(ctx, busyLimit, func() (_ bool, err error) {
 		got, whole, err = e.arrived(ctx, d)
-		return whole, err
+		// A page tells of its text well after the browser has read the keys, and a wrong verdict would have it typed twice.
+		onItsWay := e.field.Closest(func(n *tree.Node) bool { return n.Role == tree.Document }) != nil && strings.HasPrefix(e.text, got)
+		return whole || !onItsWay && time.Since(start) > answerWait, err
 	})
 	var now *tree.Node
 	if err == nil && !whole {

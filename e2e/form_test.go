@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/dextra-mcp/dextra/internal/testbed"
@@ -141,6 +142,34 @@ func TestAModalDialogDoesNotBlockTheClickThatOpensIt(t *testing.T) {
 			f.becomes("[log.count('Yes'), 'OK' in log]", []any{round + 1, false})
 		}
 	})
+}
+
+func TestADialogThatWasOpenedInTheBackgroundTakesKeys(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	f, a := d.form("gtk3"), d.agent()
+	for round, meanwhile := range []func(){
+		func() { a.call("wait", args{"ms": 2000}) },
+		func() {
+			for range 6 {
+				a.call("act", args{"element": "Yes", "action": "click"})
+				a.call("click", args{"element": "Ask"})
+			}
+			f.do("[log.remove('Yes') for _ in range(6)]")
+		},
+		func() { d.run("daemon", "restart") },
+		func() {
+			a.call("observe", nil)
+			d.must(syscall.Kill(d.daemonPID(), syscall.SIGKILL))
+			eventually(d, "the daemon's status", func() int { _, _, status := d.try(binary, "daemon", "status"); return status }, 3)
+		},
+	} {
+		a.call("click", args{"element": "Ask", "target": "form", "after": "none"})
+		f.becomes("any(w.is_active() and w.get_modal() for w in Gtk.Window.list_toplevels())", true)
+		meanwhile()
+		a.call("key", args{"keys": "Return", "target": "Question"})
+		f.becomes("log.count('Yes')", round+1)
+	}
 }
 
 func TestBoundsAreTruePixelsAtAnyScale(t *testing.T) {

@@ -36,6 +36,8 @@ func (e *Elements) Actions(ctx context.Context, n *tree.Node) ([]platform.Action
 
 func (o *object) meaning(n *tree.Node, name string) platform.Meaning {
 	switch {
+	case o.kit.gtk3 && o.app.connection() == o.app.bus.conn:
+		// A dialog would run inside a call on the bus, which is never quiet: see line.
 	case name == "expand or contract":
 		return platform.Unfold
 	case o.isField():

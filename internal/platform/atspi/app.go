@@ -28,7 +28,7 @@ type app struct {
 	kit     *toolkit
 	address string     // of its own socket, if it has one
 	direct  *dbus.Conn // to that socket
-	spare   *dbus.Conn // a second one, for actions
+	lines
 	skipped map[string]bool
 	windows map[platform.Handle]dbus.ObjectPath
 	// cacheTime is what GetItems takes, and visited how many objects the last read came to.
@@ -144,7 +144,7 @@ func (a *app) introduce(ctx context.Context) (*toolkit, error) {
 	}); err != nil {
 		return nil, err
 	}
-	direct, _ := dial(ctx, address) // the bus serves where a sandbox hides the socket
+	direct, _, _ := dial(ctx, address) // the bus serves where a sandbox hides the socket
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.kit == nil {
@@ -166,9 +166,11 @@ func (a *app) leave() {
 	a.bus.mu.Unlock()
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	for _, conn := range []*dbus.Conn{a.direct, a.spare} {
-		if conn != nil {
-			conn.Close()
-		}
+	if a.direct != nil {
+		a.direct.Close()
 	}
+	for _, l := range a.idle {
+		l.conn.Close()
+	}
+	a.idle = nil
 }

@@ -152,8 +152,19 @@ func (e *Elements) Count(ctx context.Context) (int, error) {
 }
 
 func (b *bus) close() {
-	b.conn.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), probeAfter)
+	defer cancel()
+	var leaving sync.WaitGroup
 	for _, a := range b.known(func(*app) bool { return true }) {
-		a.leave()
+		leaving.Go(func() {
+			acted := false
+			// The last action may have opened a dialog that no read has seen.
+			if a.locked(func() { acted = len(a.idle) > 0 }); acted {
+				_ = a.listWindows(ctx)
+			}
+			a.leave()
+		})
 	}
+	leaving.Wait()
+	b.conn.Close()
 }

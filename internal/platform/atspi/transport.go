@@ -53,14 +53,14 @@ func (s *socket) flush() {
 
 // dial connects to a D-Bus address on this machine, and authenticates. It takes no other
 // transport, because an app chooses its own address.
-func dial(ctx context.Context, addresses string, options ...dbus.ConnOption) (*dbus.Conn, error) {
+func dial(ctx context.Context, addresses string, options ...dbus.ConnOption) (*dbus.Conn, *net.UnixConn, error) {
 	path, err := socketPath(addresses)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	raw, err := (&net.Dialer{Timeout: silenceLimit}).DialContext(ctx, "unix", path)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	conn, err := dbus.NewConn(&socket{Conn: raw, reader: bufio.NewReaderSize(raw, 16<<10)}, options...)
 	if err == nil {
@@ -70,9 +70,9 @@ func dial(ctx context.Context, addresses string, options ...dbus.ConnOption) (*d
 	}
 	if err != nil {
 		raw.Close()
-		return nil, err
+		return nil, nil, err
 	}
-	return conn, nil
+	return conn, raw.(*net.UnixConn), nil
 }
 
 // socketPath returns the first Unix socket in a list of addresses.
@@ -95,7 +95,7 @@ func socketPath(addresses string) (string, error) {
 
 // dialBus is dial for a message bus.
 func dialBus(ctx context.Context, address string, options ...dbus.ConnOption) (*dbus.Conn, error) {
-	conn, err := dial(ctx, address, options...)
+	conn, _, err := dial(ctx, address, options...)
 	if err != nil {
 		return nil, err
 	}

@@ -95,6 +95,7 @@ func listTops(ctx context.Context, apps []*app) ([]*object, error) {
 	_, err := run(ctx, func(c *calls) {
 		for _, root := range roots {
 			ask(c, root, accessible+"GetChildren", func(references [][]any) {
+				root.app.noteWindows(references)
 				for _, fields := range references[:min(len(references), mostChildren)] {
 					o := root.child(fields)
 					if o == nil {
