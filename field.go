@@ -50,6 +50,7 @@ type entry struct {
 	before platform.Caret
 	// guessed says that the caller named no field, so the app may rightly have taken the keys elsewhere.
 	guessed bool
+	byKeys  bool
 	// replaces says that nothing of the field's text is to stay.
 	replaces bool
 }
@@ -86,8 +87,8 @@ func (e *entry) readBack(ctx context.Context, d *Desktop, r *Result) (Effect, er
 	start := time.Now()
 	_, err := d.poll(ctx, busyLimit, func() (_ bool, err error) {
 		got, whole, err = e.arrived(ctx, d)
-		// A page tells of its text well after the browser has read the keys, and a wrong verdict would have it typed twice.
-		onItsWay := e.field.Closest(func(n *tree.Node) bool { return n.Role == tree.Document }) != nil && strings.HasPrefix(e.text, got)
+		// A busy browser or Qt app acts on keys well after it has read them, and a wrong verdict would have them typed twice.
+		onItsWay := e.byKeys && strings.HasPrefix(e.text, got) && (got != "" || !e.guessed)
 		return whole || !onItsWay && time.Since(start) > answerWait, err
 	})
 	var now *tree.Node

@@ -118,7 +118,7 @@ func (j *typing) expect(ctx context.Context) (*entry, error) {
 		return nil, nil
 	}
 	e, err := d.newEntry(ctx, field, string(j.text))
-	if e.guessed = j.field == nil; j.Clear {
+	if e.guessed, e.byKeys = j.field == nil, true; j.Clear {
 		e.before, e.replaces = platform.Caret{}, true
 	}
 	if e.guessed && err != nil {

@@ -3,7 +3,9 @@
 package atspi
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -144,7 +146,11 @@ func (a *app) introduce(ctx context.Context) (*toolkit, error) {
 	}); err != nil {
 		return nil, err
 	}
-	direct, _, _ := dial(ctx, address) // the bus serves where a sandbox hides the socket
+	// The bus serves where a sandbox hides the socket, but an app that is only busy is tried again.
+	direct, _, err := dial(ctx, address)
+	if errors.Is(err, os.ErrDeadlineExceeded) || err != nil && ctx.Err() != nil {
+		return nil, cmp.Or(ctx.Err(), errSilent())
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.kit == nil {

@@ -150,7 +150,7 @@ func (c *calls) wait() error {
 			case len(c.replies) > 0 || silence < probeAfter:
 			case alive && c.skipUnanswered():
 			case silence >= silenceLimit:
-				return c.errSilent()
+				return c.giveUp()
 			case probe == nil && !alive:
 				r := c.anyPending()
 				probe = c.send(request{to: r.to.app.root(), conn: r.conn, method: accessible + "GetState"})
@@ -200,11 +200,15 @@ func (c *calls) skipUnanswered() (skipped bool) {
 	return skipped
 }
 
-func (c *calls) errSilent() error {
+func (c *calls) giveUp() error {
 	// The app had answered just before, so its cache is too large to hand over in time.
 	if r := c.anyPending(); r.method == getItems {
 		r.to.app.skip(getItems)
 	}
+	return errSilent()
+}
+
+func errSilent() error {
 	return fault.New(fault.NotResponding, "the app has not answered for %v.", silenceLimit)
 }
 
