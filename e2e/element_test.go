@@ -126,7 +126,8 @@ func TestABatchWaitsForWhatItsStepsBringUp(t *testing.T) {
 	reply := a.text("batch", args{"after": "none", "steps": []args{click("Later"), click("Fresh"), click("Ask"), click("Yes")}})
 	f.becomes("log", []string{"Later", "Fresh", "Ask", "Yes"})
 	d.contains(reply, "all ran")
-	d.contains(a.fails("not_found", "batch", args{"steps": []args{click("OK"), click("Never"), click("Cancel")}}), "step 2")
+	a.call("wait", args{"target": "form", "element": "Yes", "until": "gone"})
+	d.contains(a.fails("not_found", "batch", args{"steps": []args{{"tool": "click", "args": args{"element": "OK", "target": "form"}}, click("Never"), click("Cancel")}}), "step 2")
 	f.is("log[4:]", []string{"OK"})
 }
 
@@ -154,8 +155,8 @@ func TestWaitingForElementsAndText(t *testing.T) {
 	}
 }
 
+// It runs alone, since a search that is starved of the processor is rightly cut short.
 func TestLongListsAndTextsArePagedAndSearched(t *testing.T) {
-	t.Parallel()
 	d := newDesk(t)
 	f, a := d.form("gtk3", "--rows", "10000"), d.agent()
 	d.contains(a.text("observe", nil), "/10000", "cut to those in view", `cell "Row 3"`)

@@ -119,7 +119,8 @@ func TestChromiumWithABlockingHandlerGetsEveryCharacter(t *testing.T) {
 		}
 		fmt.Fprint(w, `<!doctype html><meta charset=utf-8><title>slow page</title><textarea id=t autofocus></textarea><script>
 			t.onkeydown = e => { if (e.key != "Shift") for (const end = performance.now() + 20; performance.now() < end;); };
-			(async () => { for (;;) { if (document.hasFocus() && document.activeElement == t) await fetch("/", {method: "POST", body: t.value});
+			// Chromium drops input until it has shown the page, which is some time after it can run scripts.
+			(async () => { await new Promise(requestAnimationFrame); await new Promise(r => setTimeout(r, 1000)); for (;;) { if (document.hasFocus() && document.activeElement == t) await fetch("/", {method: "POST", body: t.value});
 				await new Promise(r => setTimeout(r, 100)); } })();</script>`)
 	}))
 	defer page.Close()
