@@ -16,6 +16,9 @@ func TestTheCalculatorMultiplies(t *testing.T) {
 	d := newDesk(t)
 	a := d.agent()
 	d.contains(a.text("app", args{"app": "gnome-calculator", "timeout_ms": slowStart}), `button "×"`, "Hints for this app")
+	// Its tooltips must not pass for open menus.
+	a.call("pointer", args{"element": `button "×"`, "foreground": true})
+	a.call("wait", args{"ms": 1000})
 	for _, name := range []string{"1", "2", "×", "3", "="} {
 		a.effect("changed", "click", args{"element": name})
 	}

@@ -59,6 +59,8 @@ type atoms struct {
 	StateAbove    xproto.Atom `x:"_NET_WM_STATE_ABOVE"`
 	StateModal    xproto.Atom `x:"_NET_WM_STATE_MODAL"`
 	Type          xproto.Atom `x:"_NET_WM_WINDOW_TYPE"`
+	OpaqueRegion  xproto.Atom `x:"_NET_WM_OPAQUE_REGION"`
+	SyncCounters  xproto.Atom `x:"_NET_WM_SYNC_REQUEST_COUNTER"`
 	TypeDialog    xproto.Atom `x:"_NET_WM_WINDOW_TYPE_DIALOG"`
 	TypeSplash    xproto.Atom `x:"_NET_WM_WINDOW_TYPE_SPLASH"`
 	TypeDock      xproto.Atom `x:"_NET_WM_WINDOW_TYPE_DOCK"`

@@ -226,11 +226,17 @@ func (w *windows) askState(c candidate) func(*placement) {
 	kinds, states := w.property(c.client, w.atom.Type), w.property(c.client, w.atom.State)
 	owner, desktop := w.property(c.client, xproto.AtomWmTransientFor), w.property(c.client, w.atom.Desktop)
 	hidden, restored := w.property(c.client, w.atom.Hidden), w.property(c.client, w.atom.Restored)
+	seeThrough := w.askSeeThrough(c)
 	return func(place *placement) {
 		if parent := xproto.Window(owner.word()); parent != w.root && parent != c.client {
 			place.Owner = platform.Handle(parent)
 		}
-		place.Kind = w.kindOf(kinds.words(), c.unmanaged, place.Owner != 0)
+		types := kinds.words()
+		place.Kind = w.kindOf(types, c.unmanaged, place.Owner != 0)
+		// GTK 4 gives its tooltips the type of its menus.
+		if seeThrough() && slices.Equal(types, []uint32{uint32(w.atom.TypeMenu)}) && place.clientRect.Dy() <= tallestTooltip {
+			place.Kind = platform.Tooltip
+		}
 		place.Workspace = platform.AllWorkspaces
 		if index := desktop.words(); len(index) > 0 {
 			place.Workspace = int(int32(index[0]))
@@ -250,6 +256,20 @@ func (w *windows) askState(c candidate) func(*placement) {
 		}
 		// Compositing window managers keep minimized windows mapped.
 		place.Showing = place.Showing && place.State&platform.Minimized == 0
+	}
+}
+
+const tallestTooltip = 200
+
+// askSeeThrough tells whether a popup is GTK's, which has two frame counters, and has no opaque part.
+func (w *windows) askSeeThrough(c candidate) func() bool {
+	if !c.unmanaged {
+		return func() bool { return false }
+	}
+	counters, opaque := w.property(c.client, w.atom.SyncCounters), w.property(c.client, w.atom.OpaqueRegion)
+	return func() bool {
+		frameCounters, region := counters.words(), opaque.words()
+		return len(frameCounters) == 2 && len(region) == 0
 	}
 }
 
