@@ -92,14 +92,18 @@ func (c *Client) getReady(ctx context.Context, s *scene, st *step, a Action) (*s
 	if before != s || st.prepare != nil {
 		st.seen = nil
 	}
+	if err != nil || st.prepare == nil && (before == s || !st.keys) {
+		return before, err
+	}
 	// Only once the app has heard that it has the focus does it say which element has.
-	if err == nil && before != s && st.keys {
-		_, _ = d.platform.Windows.Drain(ctx, st.aim.native.Handle, readyLimit)
+	_, err = d.platform.Windows.Drain(ctx, st.aim.native.Handle, readyLimit)
+	switch {
+	case st.prepare == nil:
+		return before, nil // keys wait for a slow app themselves
+	case err != nil:
+		return before, err
 	}
-	if err == nil && st.prepare != nil {
-		err = st.prepare(ctx)
-	}
-	return before, err
+	return before, st.prepare(ctx)
 }
 
 // report adds to a result what happened to the elements, or else to the pixels.

@@ -40,10 +40,6 @@ func (c *Client) giveFocus(ctx context.Context, s *scene, st *step) error {
 		return c.clickAt(ctx, st.points[0], Click{})
 	}
 	elements := d.platform.Elements
-	// The app may not have heard yet that its window is active.
-	if _, err := d.platform.Windows.Drain(ctx, st.aim.native.Handle, readyLimit); err != nil {
-		return err
-	}
 	now, err := elements.Refresh(ctx, l.Node)
 	if err != nil || now.Is(tree.Focused) {
 		return err

@@ -116,8 +116,11 @@ func (c *Client) review(ctx context.Context, st *step, r *Result) bool {
 
 // hasMenu reports whether an app has a menu or a list open.
 func (s *scene) hasMenu(app string) bool {
-	return s.find(func(w *Window) bool { return w.isPopup() && w.native.Kind != platform.Tooltip && w.App == app }) != nil
+	return s.find(func(w *Window) bool { return w.isInteractivePopup() && w.App == app }) != nil
 }
+
+// isInteractivePopup reports whether a window is a popup other than a tooltip.
+func (w *Window) isInteractivePopup() bool { return w.isPopup() && w.native.Kind != platform.Tooltip }
 
 func (d *Desktop) endLoan() *loan {
 	l := d.loan

@@ -87,7 +87,7 @@ func (c *Client) planTypeInWindow(ctx context.Context, s *scene, r Type) (*step,
 	if err != nil {
 		return nil, err
 	}
-	popup := s.find(func(w *Window) bool { return w.isPopup() && w.native.Kind != platform.Tooltip })
+	popup := s.find((*Window).isInteractivePopup)
 	// A launcher may take the keyboard without having the focus.
 	if st.aim == nil && popup == nil {
 		return nil, fault.New(NoWindow, "no window has the focus, so the text would go nowhere. Name a target. %s", s.offer())

@@ -60,8 +60,10 @@ func TestEditorsSaveAsThroughTheirMenus(t *testing.T) {
 }
 
 // office opens a file in LibreOffice, with its first-start dialogs and its question about formats turned off.
-func (d *desk) office(a agent, file string, flags ...string) {
+func (d *desk) office(file string, flags ...string) agent {
 	d.Helper()
+	d.env = append(d.env, "SAL_USE_VCLPLUGIN=gtk3")
+	a := d.agent()
 	setting := func(path, name, value string) string {
 		return `<item oor:path="/org.openoffice.` + path + `"><prop oor:name="` + name + `"><value>` + value + `</value></prop></item>`
 	}
@@ -69,14 +71,13 @@ func (d *desk) office(a agent, file string, flags ...string) {
 		setting("Office.Common/Misc", "ShowTipOfTheDay", "false")+setting("Office.Common/Save/Document", "WarnAlienFormat", "false")+
 		setting("Setup/Product", "ooSetupLastVersion", "99.0")+`</oor:items>`, 0o600)
 	a.call("app", args{"app": "soffice", "args": append(flags, "--nologo", "--norestore", file), "timeout_ms": slowStart})
+	return a
 }
 
 func TestCalcComputesAFormula(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
-	d.env = append(d.env, "SAL_USE_VCLPLUGIN=gtk3")
-	a := d.agent()
-	d.office(a, d.write("sums.csv", "Apples\n", 0o600), "--infilter=CSV:44,34,76")
+	a := d.office(d.write("sums.csv", "Apples\n", 0o600), "--infilter=CSV:44,34,76")
 	a.call("wait", args{"element": "A1", "text": "Apples", "timeout_ms": slowStart})
 	for cell, text := range map[string]string{"A2": "App", "B1": "12", "B2": "30"} {
 		a.effect("confirmed", "type", args{"element": cell, "text": text})
@@ -92,12 +93,10 @@ func TestCalcComputesAFormula(t *testing.T) {
 	eventually(d, "the saved sheet", func() string { return d.read("sums.csv") }, "Apples,12,\nApp,30,clicked\n,42,\n")
 }
 
-func TestWriterTakesTextInTheBackground(t *testing.T) {
+func TestWriterReplacesOneParagraph(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
-	d.env = append(d.env, "SAL_USE_VCLPLUGIN=gtk3")
-	a := d.agent()
-	d.office(a, d.write("letter.txt", "First\nSecond\n", 0o600), "--writer")
+	a := d.office(d.write("letter.txt", "First\nSecond\n", 0o600), "--writer")
 	second := d.ref(a.text("wait", args{"text": "Second", "timeout_ms": slowStart}), "paragraph")
 	a.effect("confirmed", "type", args{"element": second, "text": "Zweitens: ü", "clear": true})
 	a.call("click", args{"element": `menuitem "Save"`})

@@ -46,10 +46,10 @@ test  gnome-text-editor  gnome-text-editor     gnome-text-editor             gno
 test  featherpad         featherpad            featherpad                    featherpad
 test  tesseract-ocr      tesseract             tesseract                     tesseract
 test  tesseract-ocr-eng  tesseract-langpack-eng tesseract-data-eng           /usr/share/tess*/eng.traineddata /usr/share/tess*/*/eng.traineddata /usr/share/tess*/*/*/eng.traineddata
-test  gtk-3-examples     gtk3-devel            gtk3-demos                    gtk3-widget-factory
 test  libreoffice-writer libreoffice-writer    libreoffice-fresh             /usr/lib*/libreoffice/program/libswlo.so /opt/libreoffice*/program/libswlo.so
 test  libreoffice-calc   libreoffice-calc      libreoffice-fresh             /usr/lib*/libreoffice/program/libsclo.so /opt/libreoffice*/program/libsclo.so
 test  libreoffice-gtk3   libreoffice-gtk3      libreoffice-fresh             /usr/lib*/libreoffice/program/libvclplug_gtk3lo.so /opt/libreoffice*/program/libvclplug_gtk3lo.so
+bench gtk-3-examples     gtk3-devel            gtk3-demos                    gtk3-widget-factory
 bench nodejs             nodejs                nodejs                        node
 bench npm                npm                   npm                           npm
 EOF
