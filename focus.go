@@ -30,12 +30,13 @@ func (c *Client) aimFocus(ctx context.Context, s *scene, l *located, a Action) (
 			return nil, err
 		}
 	}
-	st.prepare = func(ctx context.Context) error { return c.giveFocus(ctx, s, st) }
+	st.prepare = func(ctx context.Context) error { return c.giveFocus(ctx, s, st, l) }
 	return st, nil
 }
 
-func (c *Client) giveFocus(ctx context.Context, s *scene, st *step) error {
-	d, l := c.desktop, st.element
+// giveFocus takes l apart from the step, whose element is another when the focus is being taken away.
+func (c *Client) giveFocus(ctx context.Context, s *scene, st *step, l *located) error {
+	d := c.desktop
 	if l.Is(tree.Recognised) {
 		return c.clickAt(ctx, st.points[0], Click{})
 	}

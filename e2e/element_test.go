@@ -72,6 +72,25 @@ func TestEffectsOfElementActions(t *testing.T) {
 	}
 }
 
+func TestTheVerbsOfActReachTheApp(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	f, a := d.form("gtk3"), d.agent()
+	for _, c := range []struct{ element, action, holds string }{
+		{"More", "expand", "widgets['more'].get_expanded()"},
+		{"More", "collapse", "not widgets['more'].get_expanded()"},
+		{"Volume", "increment", "value('volume') == 1"},
+		{"Code", "focus", "widgets['code'].is_focus()"},
+		{"Code", "blur", "not widgets['code'].is_focus()"},
+	} {
+		a.effect("confirmed", "act", args{"element": c.element, "action": c.action})
+		f.is(c.holds, true)
+	}
+	shallow := a.text("observe", args{"depth": 1})
+	d.contains(shallow, " table", "below depth 1 are left out")
+	d.lacks(shallow, "Row 0")
+}
+
 func TestTextThatIsRefusedIsNotDelivered(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
