@@ -58,9 +58,24 @@ func (r Act) Validate() error {
 	return cmp.Or(r.validate(), validateElement(r.Element))
 }
 
+// intent needs only the click tier for what a click or the wheel could do as well.
+func (r Act) intent() intent {
+	doing, byClick := map[string]string{
+		Select: "Selecting", Toggle: "Toggling", Expand: "Expanding", Collapse: "Collapsing", Focus: "Focusing", Blur: "Leaving",
+		Increment: "Raising", Decrement: "Lowering", ScrollIntoView: "Scrolling to",
+	}[r.verb()]
+	switch {
+	case byClick:
+		return intent{TierClick, doing, r.verb() != ScrollIntoView}
+	case r.verb() == SetValue:
+		return intent{need: TierFull, doing: "Setting"}
+	}
+	return intent{TierFull, "Using", true}
+}
+
 // Act works an element, in the background where the app allows, and reads the outcome back.
 func (c *Client) Act(ctx context.Context, r Act) (*Result, error) {
-	return c.act(ctx, r.Action, r.Validate(), func(ctx context.Context, s *scene) (*step, error) {
+	return c.act(ctx, r.Action, r.Validate(), r.intent(), func(ctx context.Context, s *scene) (*step, error) {
 		l, err := c.locate(ctx, s, search{target: r.Target, element: r.Element})
 		if err != nil {
 			return nil, err

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dextra-mcp/dextra/internal/policy"
 	"github.com/dextra-mcp/dextra/internal/tree"
 )
 
@@ -85,9 +86,20 @@ type Result struct {
 
 func (r *Result) note(text string) { r.Notes = append(r.Notes, text) }
 
+// intent is what kind of action a call asks for.
+type intent struct {
+	// need is the least tier that it takes, and none for a release, which always goes through.
+	need Tier
+	// doing tells the user, and never holds what is typed.
+	doing  string
+	clicks bool
+}
+
 // step is an action that has been checked against the desktop, and has sent nothing yet.
 type step struct {
+	intent  intent
 	summary string
+	subject string  // what the user is told that it is done to, if not the element
 	aim     *Window // the window that is to get the input, if there is one
 	notes   []string
 	element *located // what the action is on, if it names or finds one
@@ -138,7 +150,7 @@ const (
 )
 
 // act is the way of every action: check, reach the window, send, settle, hand back, report.
-func (c *Client) act(ctx context.Context, a Action, invalid error, plan func(ctx context.Context, s *scene) (*step, error)) (*Result, error) {
+func (c *Client) act(ctx context.Context, a Action, invalid error, in intent, plan func(ctx context.Context, s *scene) (*step, error)) (*Result, error) {
 	if err := cmp.Or(a.validate(), invalid); err != nil {
 		return nil, err
 	}
@@ -155,9 +167,17 @@ func (c *Client) act(ctx context.Context, a Action, invalid error, plan func(ctx
 			earlier []Change
 		)
 		err := c.withScene(ctx, func(ctx context.Context, now *scene) (err error) {
-			s, earlier = now, append(earlier, c.catchUp(ctx, now)...)
-			st, err = plan(ctx, now)
-			return err
+			if now.need = in.need; in.need > policy.None {
+				if _, err := d.captor(ctx, now, true); err != nil {
+					return err
+				}
+			}
+			s, d.acting, earlier = now, now, append(earlier, c.catchUp(ctx, now)...)
+			if st, err = plan(ctx, now); err != nil {
+				return err
+			}
+			st.intent = in
+			return c.permitStep(ctx, now, st)
 		})
 		if err != nil {
 			return err

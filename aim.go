@@ -56,8 +56,8 @@ func (c *Client) aimPointer(ctx context.Context, s *scene, a Action, spots ...Sp
 		named = v.window
 	}
 	if named == nil {
-		top, err := c.desktop.platform.Windows.At(ctx, first)
-		st.direct, st.aim = true, s.byHandle(top)
+		st.aim, err = c.desktop.windowAt(ctx, s, first)
+		st.direct = true
 		st.unasked = st.aim != nil && !first.In(st.aim.native.Content)
 		return st, err
 	}

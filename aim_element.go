@@ -89,6 +89,10 @@ func (d *Desktop) reveal(ctx context.Context, s *scene, l *located) (image.Recta
 	if l.Bounds.Empty() && !l.Is(tree.Offscreen) && l.Closest(func(n *tree.Node) bool { return n.Role.IsItem() }) == nil {
 		return area, fault.New(Unsupported, "the app does not say for sure where %v is, so nothing was sent. Take a screenshot, and use x and y.", l)
 	}
+	// This is the one thing that planning does to an app.
+	if err := s.permit(l.window, max(s.need, TierClick)); err != nil {
+		return area, err
+	}
 	if err := d.platform.Elements.ScrollIntoView(ctx, l.Node); fault.Is(err, Unsupported) && !area.Empty() {
 		return area, nil
 	} else if err != nil {

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/dextra-mcp/dextra/internal/fault"
 	"github.com/dextra-mcp/dextra/internal/platform"
+	"github.com/dextra-mcp/dextra/internal/policy"
 )
 
 // AppOp is one thing to do with an app.
@@ -61,20 +63,50 @@ func (r App) Validate() error {
 	return cmp.Or(r.validate(), within("the number of args", len(r.Args), MaxArguments), within("timeout_ms", r.Timeout, MaxWait))
 }
 
-// App opens, switches to, hides or ends an app. Opening tells four outcomes apart: a window
+// App opens, switches to, hides or ends an app. Opening asks the user for a grant that is missing, and tells four outcomes apart: a window
 // appeared, the app was open already, it runs without a window (NoWindow), it exited (LaunchFailed).
 func (c *Client) App(ctx context.Context, r App) (*Result, error) {
+	var missing []Wish
+	result, err := c.app(ctx, r, &missing)
+	if len(missing) == 0 {
+		return result, err
+	}
+	if err := c.ask(ctx, c.rights().question("", missing)); err != nil {
+		return nil, coded(err)
+	}
+	return c.app(ctx, r, &missing)
+}
+
+func (r App) intent() intent {
+	doing := map[AppOp]string{AppSwitch: "Switching to", AppQuit: "Quitting", AppRelaunch: "Restarting", AppHide: "Hiding", AppUnhide: "Showing"}[r.Op]
+	// What needs more is checked for each window and command.
+	return intent{need: TierRead, doing: cmp.Or(doing, "Opening")}
+}
+
+// app sets missing if it was refused for want of something that the user could grant.
+func (c *Client) app(ctx context.Context, r App, missing *[]Wish) (*Result, error) {
 	action := r.Action
 	action.Foreground = true // what is asked for here is meant to last
-	return c.act(ctx, action, r.Validate(), func(ctx context.Context, s *scene) (*step, error) {
+	return c.act(ctx, action, r.Validate(), r.intent(), func(ctx context.Context, s *scene) (*step, error) {
 		d, op := c.desktop, cmp.Or(r.Op, AppOpen)
 		app, err := c.resolveApp(ctx, s, r)
 		if err != nil {
 			return nil, err
 		}
-		st := &step{summary: fmt.Sprintf("app %s %s", op, app.label()), direct: true, unasked: true, shows: op == AppOpen || op == AppRelaunch}
+		st := &step{summary: fmt.Sprintf("app %s %s", op, app.label()), subject: filepath.Base(app.known.Name), direct: true, unasked: true, shows: op == AppOpen || op == AppRelaunch}
 		windows := s.filter(func(w *Window) bool { return w.isApp() && app.owns(w) })
+		if op == AppOpen && policy.KindOf(app.known) == platform.Terminal {
+			// The agent's own terminal is of no use to it.
+			windows = slices.DeleteFunc(windows, s.hostsClient)
+		}
+		if op != AppOpen && op != AppSwitch && len(windows)+len(app.processes) > 0 {
+			err = s.permitInFull(app, windows)
+		}
+		if st.shows && err == nil {
+			*missing, err = s.rights.permitOpening(app)
+		}
 		switch {
+		case err != nil:
 		case op == AppOpen && (len(windows) == 0 || len(app.launch.Args) > 0 || app.launch.Program != ""), op == AppRelaunch && len(windows) == 0 && len(app.processes) == 0:
 			c.planLaunch(st, app, r)
 		case op == AppQuit || op == AppRelaunch:

@@ -12,13 +12,16 @@ import (
 
 	"github.com/dextra-mcp/dextra/internal/fault"
 	"github.com/dextra-mcp/dextra/internal/platform"
+	"github.com/dextra-mcp/dextra/internal/policy"
 )
 
 // resolvedApp is what a name turned out to mean.
 type resolvedApp struct {
-	id        string             // empty for a program by path
-	launch    platform.Launch    // names neither app nor program if it is only known to be running
-	processes []platform.Process // of a program that this Desktop started
+	id string // empty for a program by path
+	// known is what grants go by. For a program its Name is the path, and namesake is the app that its file is called like.
+	known, namesake platform.App
+	launch          platform.Launch    // names neither app nor program if it is only known to be running
+	processes       []platform.Process // of a program that this Desktop started
 }
 
 func (a *resolvedApp) label() string { return cmp.Or(a.id, quote(a.launch.Program)) }
@@ -49,7 +52,9 @@ func (c *Client) resolveApp(ctx context.Context, s *scene, r App) (*resolvedApp,
 	caller := platform.Caller{Dir: options.Dir, Env: options.Env}
 	name := strings.TrimSpace(r.App)
 	program := func(path string) *resolvedApp {
-		return &resolvedApp{launch: platform.Launch{Program: path, Args: r.Args, Caller: caller}, processes: d.programs.running(path)}
+		app := &resolvedApp{launch: platform.Launch{Program: path, Args: r.Args, Caller: caller}, processes: d.programs.running(path)}
+		d.knowProgram(ctx, app)
+		return app
 	}
 	document := func(args []string) (*resolvedApp, error) {
 		if r.Op != "" && r.Op != AppOpen {
@@ -60,7 +65,7 @@ func (c *Client) resolveApp(ctx context.Context, s *scene, r App) (*resolvedApp,
 			args[0] = absolute(args[0], caller)
 		}
 		handler, err := d.platform.Apps.Handler(ctx, args[0])
-		return &resolvedApp{id: handler.ID, launch: platform.Launch{AppID: handler.ID, Args: absoluteFiles(args, caller), Caller: caller}}, err
+		return &resolvedApp{id: handler.ID, known: handler, launch: platform.Launch{AppID: handler.ID, Args: absoluteFiles(args, caller), Caller: caller}}, err
 	}
 	switch {
 	case name == "":
@@ -105,7 +110,7 @@ func (c *Client) resolveApp(ctx context.Context, s *scene, r App) (*resolvedApp,
 	case 0:
 		return nil, fault.New(NotFound, "no app, program or file is called %s. Search with list kind=installed.", quote(name))
 	case 1:
-		app := &resolvedApp{id: matches[0].ID, launch: platform.Launch{Args: r.Args, Caller: caller}}
+		app := &resolvedApp{id: matches[0].ID, known: matches[0], launch: platform.Launch{Args: r.Args, Caller: caller}}
 		if isInstalled(app.id) {
 			app.launch.AppID, app.launch.Args = app.id, absoluteFiles(r.Args, caller)
 		} else if len(r.Args) > 0 || r.Op == AppRelaunch {
@@ -118,6 +123,18 @@ func (c *Client) resolveApp(ctx context.Context, s *scene, r App) (*resolvedApp,
 		names = append(names, match.ID+" "+quote(match.Name))
 	}
 	return nil, fault.New(Ambiguous, "%s matches %s. Use one of these ids.", quote(name), listSome(names))
+}
+
+// knowProgram lets a program pass under its bare name only if it is what that name runs: any file can be called mousepad.
+func (d *Desktop) knowProgram(ctx context.Context, app *resolvedApp) {
+	path := app.launch.Program
+	name := filepath.Base(path)
+	app.namesake = d.platform.Apps.Identify(ctx, platform.Window{Class: name})
+	app.namesake.Aliases = append(app.namesake.Aliases, name)
+	app.known = platform.App{Name: path, Kind: policy.KindOf(app.namesake)}
+	if d.platform.Apps.Program(name, app.launch.Caller) == path {
+		app.known.Aliases = []string{name}
+	}
 }
 
 // apps lists the apps that have a window, the topmost first.

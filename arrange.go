@@ -86,7 +86,7 @@ func (r Arrange) bounds(current Rect) Rect {
 // Arrange changes a window, and reads back whether the window manager did as asked.
 func (c *Client) Arrange(ctx context.Context, r Arrange) (*Result, error) {
 	r.Foreground = true // what is asked for here is meant to last
-	return c.act(ctx, r.Action, r.Validate(), func(ctx context.Context, s *scene) (*step, error) {
+	return c.act(ctx, r.Action, r.Validate(), intent{need: TierFull, doing: "Arranging windows"}, func(ctx context.Context, s *scene) (*step, error) {
 		d := c.desktop
 		if r.Workspace != nil {
 			if err := d.checkWorkspace(ctx, *r.Workspace); err != nil {
@@ -94,7 +94,7 @@ func (c *Client) Arrange(ctx context.Context, r Arrange) (*Result, error) {
 			}
 		}
 		if r.Op == SwitchWorkspace {
-			return d.planSwitch(*r.Workspace), nil
+			return d.planSwitch(*r.Workspace), s.permit(nil, TierFull)
 		}
 		w, err := c.needTarget(s, r.Target)
 		if err != nil {

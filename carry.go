@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/dextra-mcp/dextra/internal/fault"
+	"github.com/dextra-mcp/dextra/internal/policy"
 )
 
 // carryOut takes a planned step through to its result.
@@ -27,11 +28,19 @@ func (c *Client) carryOut(ctx context.Context, s *scene, st *step, a Action) (*R
 		}
 		defer settling.close()
 	}
+	defer d.stage.End(c)
+	if !st.background {
+		c.showStep(ctx, before, st, false)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	if err := st.send(ctx); err != nil {
 		return nil, err
 	}
 	if st.background {
 		d.released = time.Now() // a pressed look fades as after a real click
+		c.showStep(ctx, before, st, settling == nil)
 	}
 	if st.confirm != nil {
 		if r.Effect, err = st.confirm(ctx, before, r); err != nil {
@@ -59,6 +68,9 @@ func (c *Client) carryOut(ctx context.Context, s *scene, st *step, a Action) (*R
 	}
 	if r.Window != nil {
 		r.Window = cmp.Or(after.byID(r.Window.ID), r.Window)
+		if err := after.permit(r.Window, TierRead); err != nil && st.intent.need > policy.None {
+			r.note(fault.From(err).Message)
+		}
 	}
 	if settling == nil {
 		c.see(lastSeen{}) // nothing has been reported, so nothing comes late
@@ -116,7 +128,7 @@ func (c *Client) report(ctx context.Context, s *scene, st *step, a Action, base 
 	if !slices.ContainsFunc(r.Changes, func(change Change) bool { return change.Element != nil }) || !settling.elements.hasAnswered() && st.confirm == nil {
 		c.locateRegion(s, settling.judge.Answer.Bounds(), r)
 	}
-	if !listed || r.Window == nil || s.byID(r.Window.ID) == nil {
+	if !listed || r.Window == nil || s.byID(r.Window.ID) == nil || s.hides(r.Window) {
 		return
 	}
 	seen, err := c.desktop.readWhenReady(ctx, s, r.Window, readyLimit)
@@ -206,11 +218,11 @@ func (c *Client) scope(s *scene, st *step, r *Result) string {
 		if _, ok := s.display(last.Source); ok {
 			return last.Source
 		}
-		if w := s.byID(last.Source); w != nil && w.native.Showing {
+		if w := s.byID(last.Source); w != nil && w.native.Showing && !s.hides(w) {
 			return w.ID
 		}
 	}
-	if r.Window != nil && r.Window.native.Showing && (last != nil || !st.direct) {
+	if r.Window != nil && r.Window.native.Showing && !s.hides(r.Window) && (last != nil || !st.direct) {
 		return r.Window.ID
 	}
 	return s.activeDisplay().ID
@@ -228,6 +240,9 @@ func (c *Client) picture(ctx context.Context, s *scene, source string, a Action,
 	p, err := c.desktop.encode(shot, source, encoding{box: c.settings().Picture, maxBytes: a.MaxBytes})
 	if err != nil {
 		return err
+	}
+	if isID(source, 'd') {
+		s.noteMasked(&p, shot, f.Area)
 	}
 	target := c.recall().Target
 	c.adopt(f, p)

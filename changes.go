@@ -1,6 +1,7 @@
 package dextra
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"slices"
@@ -93,13 +94,15 @@ func (c *Client) leave(ctx context.Context, before, after *scene, st *step, sett
 		windowsChanged := slices.ContainsFunc(r.Changes, func(change Change) bool { return change.Element == nil })
 		if (r.Effect == Unchanged || r.Effect == Sent) && st.aim != nil && st.aim.Active && !windowsChanged {
 			last.pixels = settling.screen.Copy(st.aim.native.Content)
-			last.judge = motion.Judge{Pointer: settling.judge.Pointer, Restless: slices.Concat(settling.judge.Restless, settling.judge.Moving, settling.judge.Ignored), Looks: slices.Clone(settling.judge.Looks)}
+			last.judge = motion.Judge{Ignored: slices.Clone(settling.screen.Patched()), Pointer: settling.judge.Pointer, Restless: slices.Concat(settling.judge.Restless, settling.judge.Moving, settling.judge.Ignored), Looks: slices.Clone(settling.judge.Looks)}
 		}
 		c.keepHistory(ctx, settling)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.last = last
+	if c.last = last; r.Window != nil {
+		c.worksIn = after.host(cmp.Or(after.byID(r.Window.ID), r.Window)).ID
+	}
 }
 
 // catchUp returns what the client's last action brought about after its reply, and follows a window that it opened.
@@ -124,6 +127,7 @@ func (c *Client) catchUp(ctx context.Context, s *scene) []Change {
 			return nil
 		}
 		defer shot.Release()
+		last.judge.Ignored = append(last.judge.Ignored, shot.Patched...)
 		last.judge.Add(motion.Compare(last.pixels, shot), func(area image.Rectangle) bool { return s.shows(w.App, area) }, time.Now())
 		if len(last.judge.Answer) > 0 {
 			late = append(late, Change{Kind: Redrawn, Window: *w})

@@ -12,6 +12,7 @@ import (
 	"github.com/dextra-mcp/dextra/internal/keys"
 	"github.com/dextra-mcp/dextra/internal/picture"
 	"github.com/dextra-mcp/dextra/internal/platform"
+	"github.com/dextra-mcp/dextra/internal/policy"
 )
 
 // Check is the outcome of trying one ability.
@@ -26,8 +27,9 @@ type Check struct {
 // unit and back, Shift goes down and up, and the clipboard is read but not written.
 func (d *Desktop) Check(ctx context.Context) ([]Check, error) {
 	var checks []Check
-	err := d.NewClient(ClientOptions{}).change(ctx, func(ctx context.Context) error {
-		s, err := d.look(ctx)
+	c := d.NewClient(ClientOptions{Access: Access{All: true}})
+	err := c.change(ctx, func(ctx context.Context) error {
+		s, err := c.look(ctx)
 		if err != nil {
 			return err
 		}
@@ -76,6 +78,12 @@ func (d *Desktop) try(ctx context.Context, s *scene, ability platform.Ability) (
 	case platform.CanReadElements:
 		count, err := p.Elements.Count(ctx)
 		return fmt.Sprintf("found %d apps on the accessibility bus", count), err
+	case platform.CanStop:
+		return "listening for " + policy.StopKey, nil
+	case platform.CanShow:
+		if p.Overlay != nil {
+			return map[bool]string{true: "a compositor blends it", false: "no compositor runs, so it has no soft edges"}[p.Overlay.Blends()], nil
+		}
 	case platform.CanRecognise:
 		return d.tryRecognising(ctx)
 	case platform.CanCopy:

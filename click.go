@@ -55,7 +55,7 @@ func (r Click) Validate() error {
 // Click presses and releases a button, for long enough that an app which polls at 60 Hz sees it. A plain
 // click on an element goes through the app's accessibility interface where that does all that a click would.
 func (c *Client) Click(ctx context.Context, r Click) (*Result, error) {
-	return c.act(ctx, r.Action, r.Validate(), func(ctx context.Context, s *scene) (*step, error) {
+	return c.act(ctx, r.Action, r.Validate(), intent{pointerTier(r.Button, r.Modifiers), "Clicking", true}, func(ctx context.Context, s *scene) (*step, error) {
 		if r.At.element != "" {
 			l, err := c.locate(ctx, s, search{target: r.Target, element: r.At.element})
 			if err != nil {
@@ -69,6 +69,14 @@ func (c *Client) Click(ctx context.Context, r Click) (*Result, error) {
 		}
 		return c.planRealClick(st, r), nil
 	})
+}
+
+// pointerTier is full for all but the plain left button: the others paste, and open menus that do.
+func pointerTier(button Button, modifiers string) Tier {
+	if cmp.Or(button, ButtonLeft) == ButtonLeft && fold(modifiers) == "" {
+		return TierClick
+	}
+	return TierFull
 }
 
 func (c *Client) planClickOn(ctx context.Context, s *scene, l *located, r Click) (*step, error) {
@@ -129,7 +137,11 @@ func (c *Client) clickAt(ctx context.Context, at image.Point, r Click) error {
 
 // withButton holds a button while do runs.
 func (c *Client) withButton(ctx context.Context, button Button, do func() error) (err error) {
-	defer func() { err = cmp.Or(err, c.button(ctx, button, false)) }()
+	defer func() {
+		if slices.Contains(c.held.buttons, button) {
+			err = cmp.Or(err, c.button(ctx, button, false))
+		}
+	}()
 	if err := c.button(ctx, button, true); err != nil {
 		return err
 	}

@@ -6,14 +6,21 @@ import (
 	"encoding/json"
 	"image"
 	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
-
-	"github.com/dextra-mcp/dextra/internal/fault"
 )
 
 // ClientOptions are the settings of one client.
 type ClientOptions struct {
+	// Label names the client to the user and to other clients, and is what grants belong to. The default is the program's name.
+	Label  string `json:"label"`
+	Access Access `json:"access"`
+	// Ask puts a question to the user where no dialog can be shown.
+	Ask func(context.Context, Question) Answer `json:"-"`
+	// PID is a process of the agent. The window that it runs in takes no input. The default is this process.
+	PID     int     `json:"pid"`
+	Overlay Overlay `json:"overlay"`
 	// Picture is the box that pictures fit, turned for upright ones. The default is 1366x768.
 	Picture image.Point `json:"picture"`
 	// StrictBackground refuses to borrow the focus or the pointer, with NeedsForeground.
@@ -36,6 +43,10 @@ type Client struct {
 	memory  memory
 	last    *aftermath
 	seen    lastSeen
+	worksIn string // the window of its last action
+
+	ancestry ancestry
+	presence presence
 
 	held    heldInput // guarded by the desktop's turn
 	holding atomic.Bool
@@ -45,6 +56,8 @@ type Client struct {
 type memory struct {
 	Frame  *frame `json:"frame,omitempty"`
 	Target string `json:"target,omitempty"`
+	// Opened has the windows that came when the client started an app.
+	Opened []string `json:"opened,omitempty"`
 	// Hinted has the apps whose hints the client has had.
 	Hinted      []string    `json:"hinted,omitempty"`
 	Preferences Preferences `json:"preferences,omitzero"`
@@ -60,6 +73,7 @@ func (d *Desktop) NewClient(options ClientOptions) *Client {
 // Configure replaces the client's settings.
 func (c *Client) Configure(options ClientOptions) {
 	options.Picture = cmp.Or(options.Picture, image.Pt(1366, 768))
+	options.Label, options.PID = cmp.Or(options.Label, filepath.Base(os.Args[0])), cmp.Or(options.PID, os.Getpid())
 	if options.Env == nil {
 		options.Env = os.Environ()
 	}
@@ -77,15 +91,25 @@ func (c *Client) settings() ClientOptions {
 	return c.options
 }
 
-// Close releases the keys and buttons that the client holds, and hands back what it has borrowed.
+// Close releases the client's keys, buttons and lease, hands back what it has borrowed, and takes its cursor and its dialog away.
 func (c *Client) Close() {
-	if c.Holding() {
+	if c.holding.Load() {
 		c.withTurn(c.letGo)
 	}
+	c.withdraw()
 }
 
-// Holding reports whether the client is acting, holds keys or buttons down, or has borrowed the focus or the pointer.
-func (c *Client) Holding() bool { return c.holding.Load() }
+func (c *Client) withdraw() {
+	c.Release()
+	c.withdrawQuestion()
+	c.hideCursor()
+}
+
+// Holding reports whether the client is acting, holds keys, buttons or the lease, or has borrowed the focus or the pointer.
+func (c *Client) Holding() bool {
+	l := c.desktop.floor.currentLease()
+	return c.holding.Load() || l != nil && l.client == c
+}
 
 // MarshalBinary saves the client's coordinate frame, target and preferences.
 func (c *Client) MarshalBinary() ([]byte, error) { return json.Marshal(c.recall()) }
@@ -113,70 +137,3 @@ func (c *Client) remember(change func(*memory)) {
 }
 
 func (c *Client) setTarget(id string) { c.remember(func(m *memory) { m.Target = id }) }
-
-// turnKey marks a context whose call already has the turn on a desktop.
-type turnKey struct{ desktop *Desktop }
-
-// batchKey holds the batchState of a call that is a step.
-type batchKey struct{}
-
-type batchState struct{ acted bool }
-
-// Batch runs steps with no other client's input in between. Pass the context that steps
-// gets to each call. A name may then be of an element that an earlier step brings up within 3 s.
-// If steps fails, the client's held keys and buttons are released.
-func (c *Client) Batch(ctx context.Context, steps func(ctx context.Context) error) error {
-	return c.change(ctx, func(ctx context.Context) error {
-		err := steps(context.WithValue(ctx, batchKey{}, &batchState{}))
-		if err != nil {
-			c.letGo(context.WithoutCancel(ctx))
-		}
-		return err
-	})
-}
-
-// change is the one way in for everything that alters the desktop: it checks policy and takes the turn.
-func (c *Client) change(ctx context.Context, do func(ctx context.Context) error) error {
-	if c.settings().ReadOnly {
-		return fault.New(AccessTier, "this client is read-only, so it can look but not act.")
-	}
-	d := c.desktop
-	if ctx.Value(turnKey{d}) == nil {
-		select {
-		case d.turn <- struct{}{}:
-			c.holding.Store(true)
-			defer c.endTurn()
-		case <-ctx.Done():
-			return coded(ctx.Err())
-		}
-		ctx = context.WithValue(ctx, turnKey{d}, true)
-	}
-	if err := ctx.Err(); err != nil {
-		return coded(err)
-	}
-	err := do(ctx)
-	if ctx.Err() != nil {
-		c.letGo(context.WithoutCancel(ctx))
-	}
-	return coded(err)
-}
-
-// withTurn runs clean-up that no call is waiting for.
-func (c *Client) withTurn(do func(ctx context.Context)) {
-	c.desktop.turn <- struct{}{}
-	defer c.endTurn()
-	do(context.Background())
-}
-
-func (c *Client) endTurn() {
-	d := c.desktop
-	c.holding.Store(c.held.any() || d.loan != nil && d.loan.client == c)
-	<-d.turn
-}
-
-func (c *Client) letGo(ctx context.Context) {
-	c.releaseHeld(ctx)
-	if loan := c.desktop.loan; loan != nil && loan.client == c {
-		c.desktop.handBack(ctx)
-	}
-}

@@ -7,6 +7,9 @@ import (
 
 // ReadClipboard returns the clipboard's text, and false if it holds none.
 func (c *Client) ReadClipboard(ctx context.Context) (string, bool, error) {
+	if err := c.rights().inApp(clipboard).check(TierRead); err != nil {
+		return "", false, err
+	}
 	text, ok, err := c.desktop.platform.Clipboard.Read(ctx, MaxClipboardBytes)
 	return text, ok, coded(err)
 }
@@ -24,5 +27,10 @@ func (c *Client) WriteClipboard(ctx context.Context, text string) error {
 	if err := ValidateClipboard(text); err != nil {
 		return err
 	}
-	return c.change(ctx, func(ctx context.Context) error { return c.desktop.platform.Clipboard.Write(ctx, text) })
+	return c.change(ctx, func(ctx context.Context) error {
+		if err := c.rights().inApp(clipboard).check(TierFull); err != nil {
+			return err
+		}
+		return c.desktop.platform.Clipboard.Write(ctx, text)
+	})
 }

@@ -20,7 +20,7 @@ func connect(ctx context.Context, s session.Session, started func(pid int)) (*pl
 	if s.Private == "" {
 		s = s.Complete(ctx)
 	}
-	p.Apps = freedesktop.New(s, started)
+	p.Apps, p.Lock = freedesktop.New(s, started), freedesktop.Lock(s.Var("DBUS_SESSION_BUS_ADDRESS"))
 	elements := atspi.New(atspi.Addresses{
 		Announced: func() []string { return []string{s.Var("AT_SPI_BUS_ADDRESS"), announcedBus()} },
 		Session:   s.Var("DBUS_SESSION_BUS_ADDRESS"),

@@ -5,11 +5,15 @@ import (
 	"context"
 	"image"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/dextra-mcp/dextra/internal/desktops"
+	"github.com/dextra-mcp/dextra/internal/overlay"
+	"github.com/dextra-mcp/dextra/internal/paths"
 	"github.com/dextra-mcp/dextra/internal/platform"
+	"github.com/dextra-mcp/dextra/internal/policy"
 	"github.com/dextra-mcp/dextra/internal/private"
 	"github.com/dextra-mcp/dextra/internal/session"
 	"github.com/dextra-mcp/dextra/internal/tree"
@@ -35,10 +39,15 @@ type Desktop struct {
 	encoders   encoders
 	recognised recognitions
 	programs   programs
+	grants     *policy.Store
+	stage      *overlay.Stage
+	floor      floor
 	close      func() error
 
 	// turn is held by whoever sends input, and guards the fields below it.
 	turn     chan struct{}
+	acting   *scene // as the running action found it
+	holders  map[*Client]bool
 	loan     *loan
 	history  *history
 	released time.Time // when a key or button last came up
@@ -71,7 +80,10 @@ func Open(ctx context.Context, options Options) (*Desktop, error) {
 		_ = stop()
 		return nil, coded(err)
 	}
-	d := &Desktop{platform: p, session: found, ids: loadWindowIDs(options.StateFile), turn: make(chan struct{}, 1)}
+	d := &Desktop{
+		platform: p, session: found, ids: loadWindowIDs(options.StateFile), stage: overlay.NewStage(p),
+		floor: floor{changed: make(chan struct{})}, turn: make(chan struct{}, 1), holders: map[*Client]bool{},
+	}
 	refsFile := ""
 	if options.StateFile != "" {
 		refsFile = options.StateFile + ".refs"
@@ -79,7 +91,7 @@ func Open(ctx context.Context, options Options) (*Desktop, error) {
 	d.refs = tree.LoadRefs(refsFile)
 	d.close = sync.OnceValue(func() error {
 		// Refs that are not saved are known to be gone, which is safe.
-		if s, err := d.look(context.Background()); err == nil {
+		if s, err := d.look(context.Background(), nil); err == nil {
 			_ = d.refs.Save(func(window string) bool { return s.byID(window) != nil })
 		}
 		select {
@@ -88,9 +100,19 @@ func Open(ctx context.Context, options Options) (*Desktop, error) {
 			<-d.turn
 		default: // the action that is running fails now, and keeps none
 		}
+		d.stage.Close()
 		p.Close()
 		return coded(stop())
 	})
+	// Grants end with the desktop: its key is never used again.
+	dir, err := paths.Desktop(found.Key)
+	if d.grants = policy.NewStore(filepath.Join(dir, "grants.json")); err == nil {
+		err = p.StopKey.Watch(ctx, d.setPaused)
+	}
+	if err != nil {
+		_ = d.close()
+		return nil, coded(err)
+	}
 	return d, nil
 }
 

@@ -48,7 +48,7 @@ func (r Drag) Validate() error {
 // Drag presses, moves in small steps through every spot, and releases. One that is cut short
 // goes back to its start before it lets go, so that nothing is dropped half-way.
 func (c *Client) Drag(ctx context.Context, r Drag) (*Result, error) {
-	return c.act(ctx, r.Action, r.Validate(), func(ctx context.Context, s *scene) (*step, error) {
+	return c.act(ctx, r.Action, r.Validate(), intent{need: TierFull, doing: "Dragging"}, func(ctx context.Context, s *scene) (*step, error) {
 		st, err := c.aimPointer(ctx, s, r.Action, r.Spots()...)
 		if err == nil && st.element != nil {
 			err = usable(s, st.element)
@@ -96,12 +96,13 @@ func (c *Client) dragAlong(ctx context.Context, s *scene, st *step, duration tim
 				return fault.New(NotFound, "%s closed during the drag, and the button was released. %s", st.aim.name(), now.offer())
 			}
 		}
+		d.stage.Move(c, to)
 		return d.movePointer(ctx, to)
 	})
-	if err != nil {
+	if err = cmp.Or(err, d.pause(ctx, dragRest)); err != nil {
 		return err
 	}
-	return d.pause(ctx, dragRest)
+	return c.permitDropAt(ctx, image.Point{})
 }
 
 // glide visits a path at an even speed, in small steps that include each of its points.

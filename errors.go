@@ -31,7 +31,15 @@ const (
 	NeedsForeground   = fault.NeedsForeground
 	LaunchFailed      = fault.LaunchFailed
 	NoWindow          = fault.NoWindow
+	NotGranted        = fault.NotGranted
 	AccessTier        = fault.AccessTier
+	AccessPending     = fault.AccessPending
+	Paused            = fault.Paused
+	BlockedShortcut   = fault.BlockedShortcut
+	OwnWindow         = fault.OwnWindow
+	DesktopBusy       = fault.DesktopBusy
+	ScreenLocked      = fault.ScreenLocked
+	SystemDialog      = fault.SystemDialog
 	NoDesktop         = fault.NoDesktop
 	PermissionMissing = fault.PermissionMissing
 	BackendMissing    = fault.BackendMissing

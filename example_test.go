@@ -21,7 +21,8 @@ func Example() {
 	dir, err := os.MkdirTemp("", "example")
 	check(err)
 	defer os.RemoveAll(dir)
-	client := desktop.NewClient(dextra.ClientOptions{})
+	// A terminal can run anything, so it takes a grant even here.
+	client := desktop.NewClient(dextra.ClientOptions{Access: dextra.Access{Allow: []dextra.Rule{{App: "xterm", Tier: dextra.TierFull}}}})
 
 	note := filepath.Join(dir, "note")
 	opened, err := client.App(ctx, dextra.App{App: "xterm", Args: []string{"-T", "Notes", "-e", "sh", "-c", `cat > "$0"`, note}})

@@ -58,6 +58,9 @@ func (c *Client) Find(ctx context.Context, r Find) (*Observation, error) {
 			running.Go(func() { each.run(ctx, c.desktop, s, r.Bounds) })
 		}
 		running.Wait()
+		if hidden := s.filter(func(w *Window) bool { return w.isApp() && s.hides(w) }); fold(r.Target) == AllWindows && len(hidden) > 0 {
+			o.note("Not granted, so not searched: " + nameAll(hidden) + ". Ask the user with access op=request.")
+		}
 		var nodes []*tree.Node
 		for _, each := range searches {
 			if each.err != nil && (len(searches) == 1 || ctx.Err() != nil) {
@@ -120,7 +123,7 @@ func (c *Client) planFind(ctx context.Context, s *scene, r Find) ([]*windowSearc
 	case fold(r.Target) == AllWindows:
 		var all []*windowSearch
 		for _, w := range slices.Backward(s.windows) {
-			if w.native.Kind != platform.Tooltip && s.host(w) == w {
+			if w.native.Kind != platform.Tooltip && s.host(w) == w && !s.hides(w) {
 				all = append(all, &windowSearch{window: w, query: one.query})
 			}
 		}

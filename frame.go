@@ -128,7 +128,7 @@ func (r Rect) validate(name string) error {
 
 // CheckSpots reports whether spots lie within the client's last picture, without acting on them.
 func (c *Client) CheckSpots(ctx context.Context, spots ...Spot) error {
-	s, err := c.desktop.look(ctx)
+	s, err := c.look(ctx)
 	if err != nil {
 		return coded(err)
 	}

@@ -15,6 +15,8 @@ type heldInput struct {
 	keys    keys.Chord
 	buttons []Button
 	expiry  *time.Timer
+	// unwatch ends the watch on where keys that repeat would land.
+	unwatch context.CancelFunc
 }
 
 func (h *heldInput) any() bool { return len(h.keys)+len(h.buttons) > 0 }
@@ -35,6 +37,36 @@ func (c *Client) keepHeld() {
 	c.held.expiry = expiry
 }
 
+// watchHeld lets go of keys that repeat as soon as the focus is where they may not go.
+func (c *Client) watchHeld(s *scene) {
+	if c.held.unwatch != nil || !slices.ContainsFunc(c.held.keys, func(key keys.Key) bool { return !key.IsModifier() }) {
+		return
+	}
+	var watching context.Context
+	watching, c.held.unwatch = context.WithCancel(context.Background())
+	go func() {
+		for watching.Err() == nil && c.desktop.whileKeysMayLand(watching, s, MaxHold) == nil {
+		}
+		if watching.Err() == nil {
+			c.withTurn(func(ctx context.Context) {
+				if watching.Err() == nil {
+					c.letGo(ctx)
+				}
+			})
+		}
+	}()
+}
+
+// whileKeysMayLand is a pause that fails once keys would reach a window that does not allow them.
+func (d *Desktop) whileKeysMayLand(ctx context.Context, s *scene, duration time.Duration) error {
+	var refusal error
+	_, _, err := d.awaitScene(ctx, s, duration, func(now *scene) bool {
+		refusal = d.permitKeys(ctx, now)
+		return refusal != nil
+	})
+	return cmp.Or(err, refusal)
+}
+
 func (c *Client) releaseHeld(ctx context.Context) {
 	for _, button := range slices.Clone(c.held.buttons) {
 		_ = c.button(ctx, button, false)
@@ -47,6 +79,10 @@ func (c *Client) releaseHeld(ctx context.Context) {
 
 // released notes that something came up. With nothing left down there is nothing to expire.
 func (c *Client) released() {
+	if len(c.held.keys) == 0 && c.held.unwatch != nil {
+		c.held.unwatch()
+		c.held.unwatch = nil
+	}
 	if c.desktop.released = time.Now(); !c.held.any() && c.held.expiry != nil {
 		c.held.expiry.Stop()
 		c.held.expiry = nil
@@ -64,8 +100,10 @@ func (c *Client) button(ctx context.Context, button Button, down bool) error {
 	if err := c.desktop.pause(ctx, time.Until(c.desktop.released.Add(pollGap))); err != nil {
 		return err
 	}
-	c.held.buttons = append(c.held.buttons, button)
-	return c.desktop.platform.Pointer.Button(ctx, button, true)
+	return c.atPointer(ctx, max(c.desktop.acting.need, pointerTier(button, "")), func() error {
+		c.held.buttons = append(c.held.buttons, button)
+		return c.desktop.platform.Pointer.Button(ctx, button, true)
+	})
 }
 
 func (c *Client) keysUp(ctx context.Context, chord keys.Chord) error {
@@ -83,6 +121,9 @@ func (c *Client) notHeld(chord keys.Chord) keys.Chord {
 func (c *Client) withModifiers(ctx context.Context, modifiers keys.Chord, do func() error) (err error) {
 	if modifiers = c.notHeld(modifiers); len(modifiers) == 0 {
 		return do()
+	}
+	if err := c.desktop.permitChords(ctx, []keys.Chord{modifiers}, false); err != nil {
+		return err
 	}
 	defer func() { err = cmp.Or(err, c.keysUp(ctx, modifiers)) }()
 	if err := c.desktop.platform.Keyboard.Down(ctx, modifiers, func() error { return nil }); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dextra-mcp/dextra/internal/fault"
 	"github.com/dextra-mcp/dextra/internal/keys"
+	"github.com/dextra-mcp/dextra/internal/platform"
 )
 
 // KeyOp is what to do with keys.
@@ -24,6 +25,9 @@ const (
 
 // mostPacedPresses is how many presses are each held for a frame. More go at the speed of typing.
 const mostPacedPresses = 30
+
+// repeatDelay is shorter than any time after which a held key starts to repeat.
+const repeatDelay = 100 * time.Millisecond
 
 // Key asks for keys to be pressed.
 type Key struct {
@@ -67,9 +71,27 @@ func (r Key) chords() ([]keys.Chord, error) {
 	return slices.Repeat(chords, max(1, r.Repeat)), nil
 }
 
+// intent names a shortcut, but not keys that could spell a text.
+func (r Key) intent() intent {
+	if r.Op == KeyUp {
+		return intent{doing: "Letting go"}
+	}
+	if chords, _ := keys.Parse(r.Keys); len(chords) == 1 {
+		if _, isCharacter := chords[0][len(chords[0])-1].Rune(); !isCharacter || chords[0].IsShortcut() {
+			return intent{need: TierFull, doing: "Pressing " + chords[0].String()}
+		}
+	}
+	return intent{need: TierFull, doing: "Pressing keys"}
+}
+
 // Key presses chords. Shortcuts work under any layout, non-Latin ones too.
 func (c *Client) Key(ctx context.Context, r Key) (*Result, error) {
-	return c.act(ctx, r.Action, r.Validate(), func(ctx context.Context, s *scene) (*step, error) {
+	return c.act(ctx, r.Action, r.Validate(), r.intent(), func(ctx context.Context, s *scene) (*step, error) {
+		if chords, _ := r.chords(); r.Op != KeyUp {
+			if err := c.desktop.permitChords(ctx, chords, r.Op == KeyDown); err != nil {
+				return nil, err
+			}
+		}
 		if fold(r.Element) != "" && r.Op != KeyUp {
 			l, err := c.locate(ctx, s, search{target: r.Target, element: r.Element})
 			if err != nil {
@@ -130,19 +152,22 @@ func (t *typist) pressAll(ctx context.Context, chords []keys.Chord, op KeyOp, ho
 	for i, chord := range chords {
 		var err error
 		// Keys for the active window may mean to move the focus, as alt+Tab does. Keys for a named window must not follow it.
-		if i > 0 && !t.direct && op != KeyUp {
-			err = t.checkFocus(ctx, true)
+		if t.stay = anywhere; !t.direct && op != KeyUp {
+			if t.stay = inApp; i > 0 {
+				_, err = t.drain(ctx)
+			}
 		}
 		switch {
 		case err != nil:
 		case op == KeyUp:
 			err = c.keysUp(ctx, chord)
 		case op == KeyDown:
-			c.held.keys = append(c.held.keys, c.notHeld(chord)...)
-			c.keepHeld()
-			if err = cmp.Or(c.desktop.platform.Keyboard.Down(ctx, chord, t.caughtUp), c.desktop.pause(ctx, gap)); err != nil {
-				_ = c.keysUp(ctx, chord)
-			}
+			err = t.down(ctx, chord, func() error {
+				c.held.keys = append(c.held.keys, c.notHeld(chord)...)
+				c.keepHeld()
+				c.watchHeld(t.scene)
+				return c.desktop.pause(ctx, gap)
+			})
 		default:
 			err = t.press(ctx, chord, gap, max(hold, gap))
 		}
@@ -161,9 +186,30 @@ func (t *typist) press(ctx context.Context, chord keys.Chord, gap, hold time.Dur
 	if err := d.pause(ctx, time.Until(d.released.Add(gap))); err != nil {
 		return err
 	}
-	err := d.platform.Keyboard.Down(ctx, chord, t.caughtUp)
+	return t.down(ctx, chord, func() error {
+		var err error
+		if hold > repeatDelay {
+			err = d.whileKeysMayLand(ctx, t.scene, hold)
+		} else {
+			err = d.pause(ctx, hold)
+		}
+		return cmp.Or(err, c.keysUp(ctx, c.notHeld(chord)))
+	})
+}
+
+// down presses a chord and runs next. If either fails, the keys that it pressed come up.
+func (t *typist) down(ctx context.Context, chord keys.Chord, next func() error) error {
+	c := t.client
+	fresh, sent := c.notHeld(chord), false
+	err := t.send(ctx, func(caughtUp platform.CaughtUp) error {
+		sent = true
+		return c.desktop.platform.Keyboard.Down(ctx, chord, caughtUp)
+	})
 	if err == nil {
-		err = d.pause(ctx, hold)
+		err = next()
 	}
-	return cmp.Or(err, c.keysUp(ctx, c.notHeld(chord)))
+	if err != nil && sent {
+		_ = c.keysUp(ctx, fresh)
+	}
+	return err
 }

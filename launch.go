@@ -33,7 +33,11 @@ func (c *Client) planLaunch(st *step, app *resolvedApp, r App) {
 	}
 	st.confirm = func(ctx context.Context, before *scene, result *Result) (Effect, error) {
 		defer process.Release()
-		return d.awaitLaunch(ctx, before, app, process, cmp.Or(r.Timeout, defaultLaunchTimeout), result)
+		effect, err := d.awaitLaunch(ctx, before, app, process, cmp.Or(r.Timeout, defaultLaunchTimeout), result)
+		if effect == Confirmed {
+			err = c.noteLaunch(app, process, result.Window)
+		}
+		return effect, err
 	}
 }
 

@@ -4,15 +4,19 @@ import "time"
 
 // Limits on arguments. Past them a call fails with TooLarge before it does anything.
 const (
-	MaxTypedCharacters = 100_000
-	MaxClipboardBytes  = 16 << 20
-	MaxReadCharacters  = 16 << 20
-	MaxKeyPresses      = 1000
-	MaxClicks          = 10
-	MaxScrollNotches   = 1000
-	MaxDragPoints      = 1000
-	MaxFrames          = 8
-	MaxArguments       = 1000
+	MaxTypedCharacters  = 100_000
+	MaxClipboardBytes   = 16 << 20
+	MaxReadCharacters   = 16 << 20
+	MaxKeyPresses       = 1000
+	MaxClicks           = 10
+	MaxScrollNotches    = 1000
+	MaxDragPoints       = 1000
+	MaxFrames           = 8
+	MaxArguments        = 1000
+	MaxRequestedApps    = 12
+	MaxReasonCharacters = 500
+	// MaxLease is the longest that one Acquire holds the desktop.
+	MaxLease = 10 * time.Minute
 	// MaxHold is the longest hold, glide or drag. Input left down also lets go by itself after this long.
 	MaxHold = 30 * time.Second
 	// MaxWait is the longest pause or timeout.

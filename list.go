@@ -1,6 +1,7 @@
 package dextra
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -12,13 +13,16 @@ import (
 
 // Windows lists the windows, the topmost first. Tooltips are left out.
 func (c *Client) Windows(ctx context.Context) ([]Window, error) {
-	s, err := c.desktop.look(ctx)
+	s, err := c.look(ctx)
 	if err != nil {
 		return nil, coded(err)
 	}
 	var windows []Window
 	for _, w := range slices.Backward(s.windows) {
 		if w.native.Kind != platform.Tooltip {
+			if tier := s.standing(w).tier(); tier < TierFull {
+				w.Access = cmp.Or(tier.String(), "none")
+			}
 			windows = append(windows, *w)
 		}
 	}
@@ -27,7 +31,7 @@ func (c *Client) Windows(ctx context.Context) ([]Window, error) {
 
 // Displays lists the monitors from left to right.
 func (c *Client) Displays(ctx context.Context) ([]Display, error) {
-	s, err := c.desktop.look(ctx)
+	s, err := c.look(ctx)
 	if err != nil {
 		return nil, coded(err)
 	}
@@ -49,7 +53,7 @@ func (a AppInfo) String() string {
 
 // Apps lists the apps that have a window.
 func (c *Client) Apps(ctx context.Context) ([]AppInfo, error) {
-	s, err := c.desktop.look(ctx)
+	s, err := c.look(ctx)
 	if err != nil {
 		return nil, coded(err)
 	}
@@ -58,7 +62,7 @@ func (c *Client) Apps(ctx context.Context) ([]AppInfo, error) {
 
 // Installed lists the apps that can be opened by name.
 func (c *Client) Installed(ctx context.Context) ([]AppInfo, error) {
-	s, err := c.desktop.look(ctx)
+	s, err := c.look(ctx)
 	if err != nil {
 		return nil, coded(err)
 	}
@@ -114,7 +118,7 @@ type Input struct {
 // Input returns where the pointer is, and what is held down.
 func (c *Client) Input(ctx context.Context) (*Input, error) {
 	p := c.desktop.platform
-	s, err := c.desktop.look(ctx)
+	s, err := c.look(ctx)
 	if err != nil {
 		return nil, coded(err)
 	}
@@ -129,7 +133,10 @@ func (c *Client) Input(ctx context.Context) (*Input, error) {
 	}
 	held, err := p.Keyboard.Held(ctx)
 	for _, key := range held {
-		input.Keys = append(input.Keys, key.String())
+		// What the user types into an app that is not granted is not for the client to know.
+		if key.IsModifier() || !s.hides(s.active()) {
+			input.Keys = append(input.Keys, key.String())
+		}
 	}
 	return input, coded(err)
 }
@@ -153,12 +160,21 @@ type Status struct {
 	// Target and Picture are the ids that the client's next call refers to, if any.
 	Target  string `json:"target,omitempty"`
 	Picture string `json:"picture,omitempty"`
+	// Label is the client's.
+	Label  string `json:"label"`
+	Paused bool   `json:"paused"`
+	// Lease is set while a client holds the desktop.
+	Lease *Lease `json:"lease,omitempty"`
 }
 
 // Status returns what the client is connected to.
 func (c *Client) Status() Status {
 	d, m := c.desktop, c.recall()
 	status := Status{Platform: d.platform.Name, Display: d.session.Display, Private: d.session.Private, Backends: d.platform.Choices, Target: m.Target}
+	status.Label, status.Paused = c.settings().Label, d.Paused()
+	if l := d.floor.currentLease(); l != nil {
+		status.Lease = l.describe()
+	}
 	if m.Frame != nil {
 		status.Picture = m.Frame.Source
 	}

@@ -83,7 +83,7 @@ func (c *Client) review(ctx context.Context, st *step, r *Result) bool {
 		what = "the focus and the pointer"
 	}
 	need := ""
-	if s, err := d.look(ctx); err == nil && s.hasMenu(l.aim.App) {
+	if s, err := c.look(ctx); err == nil && s.hasMenu(l.aim.App) {
 		need = "the menu is open"
 	} else if c.held.any() {
 		need = "input is held down"

@@ -64,7 +64,7 @@ func (c *Client) withScene(ctx context.Context, try func(ctx context.Context, s 
 		end = end.Add(appearLimit)
 	}
 	for {
-		s, err := c.desktop.look(ctx)
+		s, err := c.look(ctx)
 		if err != nil {
 			return err
 		}
@@ -174,6 +174,11 @@ func (c *Client) referent(s *scene, target, ref string) (tree.Referent, *Window,
 		return entry, nil, fault.New(NotFound, "there is no element %s. Refs come from observe and find.", ref)
 	case !known:
 		return entry, nil, fault.New(ElementGone, "%s is no longer known. Observe the window again.", ref)
+	case w != nil && s.hides(w):
+		return entry, nil, s.permit(w, TierRead)
+	case w == nil && !s.rights.seesAll():
+		// It may have been another client's, in an app that this one was never granted.
+		return entry, nil, fault.New(ElementGone, "%s went with its window, %s. %s", ref, entry.Window, s.offer())
 	case w == nil:
 		return entry, nil, fault.New(ElementGone, "%s went with its window, %s. %s", nameElement(ref, entry.Role, entry.Name), entry.Window, s.offer())
 	case fold(target) == "":

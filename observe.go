@@ -285,7 +285,7 @@ func (c *Client) hintsOnce(w *Window) string {
 
 // Focused returns the active window, if there is one, and the element that has the focus in it, if that is known.
 func (c *Client) Focused(ctx context.Context) (*Window, *Element, error) {
-	s, err := c.desktop.look(ctx)
+	s, err := c.look(ctx)
 	if err != nil || s.active() == nil {
 		return nil, nil, coded(err)
 	}

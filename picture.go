@@ -34,6 +34,9 @@ type Picture struct {
 	Source string `json:"source"`
 	// Stale says that the app has not drawn all of it, so it may be out of date or partly black.
 	Stale bool `json:"stale,omitempty"`
+	// Masked has the apps that are blacked out, and Unmask the call that asks the user for those that can be granted.
+	Masked []string `json:"masked,omitempty"`
+	Unmask string   `json:"-"`
 }
 
 // encoding is how to turn pixels into a Picture.
@@ -107,10 +110,13 @@ func (d *Desktop) encode(shot *platform.Shot, source string, e encoding) (Pictur
 
 // captureFamily captures a window with its dialogs and menus on top. An empty area means all of them.
 func (d *Desktop) captureFamily(ctx context.Context, s *scene, w *Window, area image.Rectangle) (*platform.Shot, image.Rectangle, error) {
+	if err := s.permit(w, TierRead); err != nil {
+		return nil, area, err
+	}
 	if !w.native.Showing {
 		return nil, area, errNotDrawn(w)
 	}
-	family := s.family(w)
+	family := slices.DeleteFunc(s.family(w), s.hides)
 	if area.Empty() {
 		for _, part := range family {
 			area = area.Union(part.native.Content)
@@ -154,7 +160,7 @@ func windowChanged(err error) bool { return fault.Is(err, NotFound) || fault.Is(
 // capture returns the pixels of a display or a window by id, and the frame that they would set.
 func (d *Desktop) capture(ctx context.Context, s *scene, source string) (*platform.Shot, frame, error) {
 	if display, ok := s.display(source); ok {
-		shot, err := d.platform.Screen.Capture(ctx, display.area)
+		shot, err := d.captureScreen(ctx, s, display.area)
 		return shot, frame{Source: display.ID, Area: display.area}, err
 	}
 	for attempt := 1; ; attempt++ {

@@ -55,9 +55,21 @@ func (r Pointer) Validate() error {
 		within("the size of dx or dy", max(r.By.X, -r.By.X, r.By.Y, -r.By.Y), maxCoordinate/4))
 }
 
+func (r Pointer) intent() intent {
+	switch {
+	case r.Op == ReleaseAll, r.Op == PointerUp && r.At.isPointer():
+		return intent{doing: "Letting go"}
+	case r.Op == PointerUp:
+		return intent{need: TierFull, doing: "Dropping"}
+	case r.Op == PointerDown:
+		return intent{TierFull, "Holding", true}
+	}
+	return intent{need: TierClick, doing: "Pointing"}
+}
+
 // Pointer moves the pointer, or presses or releases a button.
 func (c *Client) Pointer(ctx context.Context, r Pointer) (*Result, error) {
-	return c.act(ctx, r.Action, r.Validate(), func(ctx context.Context, s *scene) (*step, error) {
+	return c.act(ctx, r.Action, r.Validate(), r.intent(), func(ctx context.Context, s *scene) (*step, error) {
 		op, button := cmp.Or(r.Op, PointerMove), cmp.Or(r.Button, ButtonLeft)
 		if op == ReleaseAll {
 			return &step{summary: "pointer release_all", aim: s.byID(c.recall().Target), direct: true, unasked: true, send: c.releaseAll, confirm: c.confirmReleased}, nil
@@ -120,7 +132,12 @@ func (c *Client) moveBy(ctx context.Context, s *scene, r Pointer) error {
 	var done image.Point
 	visit := func(p image.Point) error {
 		step := p.Sub(done)
-		done = p
+		// With a button down, this may be where something is dropped.
+		if done = p; len(c.held.buttons) > 0 {
+			if err := c.permitDropAt(ctx, step); err != nil {
+				return err
+			}
+		}
 		return d.platform.Pointer.MoveBy(ctx, step)
 	}
 	var err error

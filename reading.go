@@ -29,9 +29,12 @@ func (t *windowTree) bare() bool { return len(t.lines) == 0 || t.Missing != "" }
 
 // read reads a window's elements afresh. A desktop without accessibility gives a reading that says so.
 func (d *Desktop) read(ctx context.Context, s *scene, w *Window, scope platform.Scope) (*reading, error) {
+	if err := s.permit(w, TierRead); err != nil {
+		return nil, err
+	}
 	start := time.Now()
 	windows := append([]*Window{w}, s.filter(func(part *Window) bool {
-		return part != w && part.native.Kind != platform.Tooltip && (part.native.Showing || part.isApp()) && s.belongsTo(part, w)
+		return part != w && part.native.Kind != platform.Tooltip && (part.native.Showing || part.isApp()) && s.belongsTo(part, w) && !s.hides(part)
 	})...)
 	trees, err := d.platform.Elements.Read(ctx, natives(windows), scope)
 	switch {

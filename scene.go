@@ -19,14 +19,22 @@ const shellApp = "shell"
 type scene struct {
 	displays []Display
 	windows  []*Window // bottom first
+
+	// client is who looks, with what rights. need is the tier that its action takes.
+	client *Client
+	rights rights
+	need   Tier
 }
 
-func (d *Desktop) look(ctx context.Context) (*scene, error) {
+func (c *Client) look(ctx context.Context) (*scene, error) { return c.desktop.look(ctx, c) }
+
+// look gives a scene in which, without a client, nothing is permitted.
+func (d *Desktop) look(ctx context.Context, c *Client) (*scene, error) {
 	displays, err := d.platform.Screen.Displays(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := &scene{}
+	s := &scene{client: c}
 	// Numbering by place keeps ids the same from call to call.
 	slices.SortFunc(displays, func(a, b platform.Display) int {
 		return cmp.Or(a.Bounds.Min.X-b.Bounds.Min.X, a.Bounds.Min.Y-b.Bounds.Min.Y, strings.Compare(a.Name, b.Name))
@@ -50,7 +58,10 @@ func (d *Desktop) lookAgain(ctx context.Context, earlier *scene) (*scene, error)
 	if err != nil {
 		return nil, err
 	}
-	s := &scene{displays: slices.Clone(earlier.displays), windows: make([]*Window, len(natives))}
+	s := &scene{displays: slices.Clone(earlier.displays), windows: make([]*Window, len(natives)), client: earlier.client, need: earlier.need}
+	if s.client != nil {
+		s.rights = s.client.rights()
+	}
 	for i, n := range natives {
 		s.windows[i] = &Window{
 			ID: ids[i], Role: string(n.Kind), Title: n.Title, PID: n.PID, Bounds: toRect(n.Bounds), Display: s.displayOf(n.Bounds).ID,
@@ -60,7 +71,8 @@ func (d *Desktop) lookAgain(ctx context.Context, earlier *scene) (*scene, error)
 		}
 	}
 	for _, w := range s.windows {
-		w.app = d.appOf(ctx, s, w)
+		served := s.served(w)
+		w.app, w.rootPID = d.appOf(ctx, served), served.PID
 		w.App = w.app.ID
 	}
 	active := s.displayOf(image.Rectangle{}).ID
@@ -73,16 +85,20 @@ func (d *Desktop) lookAgain(ctx context.Context, earlier *scene) (*scene, error)
 	return s, nil
 }
 
-// appOf gives menus and dialogs, even another process's, to the app that they serve.
-func (d *Desktop) appOf(ctx context.Context, s *scene, w *Window) platform.App {
-	w = s.root(w)
-	if w.isPopup() {
-		if i := slices.IndexFunc(s.windows, func(other *Window) bool { return !other.isPopup() && other.native.Client == w.native.Client }); i >= 0 {
-			w = s.windows[i]
-		}
+// served returns the window that a menu or a dialog, even another process's, is for.
+func (s *scene) served(w *Window) *Window {
+	if w = s.root(w); w.isPopup() {
+		return cmp.Or(s.find(func(other *Window) bool { return !other.isPopup() && other.native.Client == w.native.Client }), w)
 	}
-	if n := w.native; n.Kind == platform.Panel || n.Kind == platform.Desktop || w.isPopup() && n.Class == "" {
-		return platform.App{ID: shellApp, Name: shellApp}
+	return w
+}
+
+func (d *Desktop) appOf(ctx context.Context, w *Window) platform.App {
+	switch n := w.native; {
+	case n.Kind == platform.Consent:
+		return dextraApp
+	case n.Kind == platform.Panel, n.Kind == platform.Desktop, w.isPopup() && n.Class == "":
+		return shell
 	}
 	return d.platform.Apps.Identify(ctx, w.native)
 }

@@ -74,7 +74,7 @@ func (c *Client) screenshot(ctx context.Context, r Screenshot) (*Sight, error) {
 		return nil, err
 	}
 	d := c.desktop
-	s, err := d.look(ctx)
+	s, err := c.look(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +91,7 @@ func (c *Client) screenshot(ctx context.Context, r Screenshot) (*Sight, error) {
 			if err := d.pause(ctx, time.Until(start.Add(time.Duration(i)*cmp.Or(r.Interval, 500*time.Millisecond)))); err != nil {
 				return nil, err
 			}
-			if s, err = d.look(ctx); err != nil {
+			if s, err = c.look(ctx); err != nil {
 				return nil, err
 			}
 		}
@@ -171,6 +171,9 @@ func (c *Client) addFrame(ctx context.Context, sight *Sight, s *scene, source st
 	if err != nil {
 		return err
 	}
+	if sight.Window == nil {
+		s.noteMasked(&p, shot, f.Area)
+	}
 	if sight.Pictures = append(sight.Pictures, p); sight.SetsFrame {
 		c.adopt(f, p)
 	}
@@ -183,10 +186,10 @@ func (d *Desktop) overview(ctx context.Context, s *scene) (*platform.Shot, image
 	for _, display := range s.displays {
 		area = area.Union(display.area)
 	}
-	whole := picture.NewFrame(area)
+	whole := &platform.Shot{Frame: picture.NewFrame(area), Scale: 1, Release: func() {}}
 	whole.Fill(area, color.RGBA{R: 96, G: 96, B: 96, A: 255})
 	for _, display := range s.displays {
-		shot, err := d.platform.Screen.Capture(ctx, display.area)
+		shot, err := d.captureScreen(ctx, s, display.area)
 		if err != nil {
 			return nil, area, err
 		}
@@ -196,9 +199,10 @@ func (d *Desktop) overview(ctx context.Context, s *scene) (*platform.Shot, image
 			part.Rect = display.area
 		}
 		whole.Draw(part)
+		whole.Composited = shot.Composited
 		shot.Release()
 	}
-	return &platform.Shot{Frame: whole, Scale: 1, Release: func() {}}, area, nil
+	return whole, area, nil
 }
 
 // labelDisplays scales first, so that the labels stay legible.

@@ -69,7 +69,7 @@ func (r Scroll) Validate() error {
 
 // Scroll moves the pointer to a spot and turns the wheel.
 func (c *Client) Scroll(ctx context.Context, r Scroll) (*Result, error) {
-	return c.act(ctx, r.Action, r.Validate(), func(ctx context.Context, s *scene) (*step, error) {
+	return c.act(ctx, r.Action, r.Validate(), intent{need: pointerTier(ButtonLeft, r.Modifiers), doing: "Scrolling"}, func(ctx context.Context, s *scene) (*step, error) {
 		st, err := c.aimWheel(ctx, s, r)
 		if err != nil {
 			return nil, err
@@ -85,11 +85,14 @@ func (c *Client) Scroll(ctx context.Context, r Scroll) (*Result, error) {
 			}
 			return c.withModifiers(ctx, modifiers, func() error {
 				defer c.released()
+				turn := func(notches int) error {
+					return c.atPointer(ctx, s.need, func() error { return d.platform.Pointer.Scroll(ctx, r.Direction.vector().Mul(notches)) })
+				}
 				if !r.Smooth {
-					return d.platform.Pointer.Scroll(ctx, r.Direction.vector().Mul(notches))
+					return turn(notches)
 				}
 				for range notches {
-					if err := cmp.Or(d.platform.Pointer.Scroll(ctx, r.Direction.vector()), d.pause(ctx, min(40*time.Millisecond, 3*time.Second/time.Duration(notches)))); err != nil {
+					if err := cmp.Or(turn(1), d.pause(ctx, min(40*time.Millisecond, 3*time.Second/time.Duration(notches)))); err != nil {
 						return err
 					}
 				}

@@ -43,6 +43,7 @@ func (c *Client) Prefer(p Preferences) error {
 func (c *Client) Reset(ctx context.Context) {
 	if ctx.Value(turnKey{c.desktop}) != nil {
 		c.letGo(ctx)
+		c.withdraw()
 	} else {
 		c.Close()
 	}

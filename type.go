@@ -58,7 +58,7 @@ func (r Type) summary() string {
 // pace that the app reads them, and stops if the focus leaves the window.
 func (c *Client) Type(ctx context.Context, r Type) (*Result, error) {
 	r.After = c.after(r.After)
-	return c.act(ctx, r.Action, r.Validate(), func(ctx context.Context, s *scene) (*step, error) {
+	return c.act(ctx, r.Action, r.Validate(), intent{need: TierFull, doing: "Typing"}, func(ctx context.Context, s *scene) (*step, error) {
 		if fold(r.Element) == "" {
 			return c.planTypeInWindow(ctx, s, r)
 		}

@@ -159,7 +159,7 @@ func (t *typist) typeAll(ctx context.Context, text []rune, patient bool) (sent i
 	defer t.client.released()
 	for runLength := longRun; sent < len(text) && err == nil; {
 		start := time.Now()
-		if err = t.checkFocus(ctx, false); err != nil {
+		if _, err = t.drain(ctx); err != nil {
 			break
 		}
 		if time.Since(start) > slowRun {
@@ -170,9 +170,12 @@ func (t *typist) typeAll(ctx context.Context, text []rune, patient bool) (sent i
 		if i := slices.IndexFunc(run, unicode.IsControl); i >= 0 {
 			run = run[:i+1]
 		}
-		var n int
-		n, err = t.client.desktop.platform.Keyboard.Type(ctx, run, t.caughtUp)
-		sent += n
+		t.stay = inWindow
+		err = t.send(ctx, func(caughtUp platform.CaughtUp) error {
+			n, err := t.client.desktop.platform.Keyboard.Type(ctx, run, caughtUp)
+			sent += n
+			return err
+		})
 	}
 	// What the last Return sets off is for settling to wait for.
 	if err == nil && sent > 0 && text[sent-1] != '\n' && patient {

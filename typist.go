@@ -18,12 +18,22 @@ const (
 	mutedLimit = time.Second
 )
 
+// bounds is how far from its aim the focus may be for the next keys to be sent.
+type bounds int
+
+const (
+	inWindow bounds = iota
+	inApp
+	anywhere
+)
+
 // typist sends keys to one window, and knows how far its app has read.
 type typist struct {
 	client *Client
 	scene  *scene
 	aim    *Window // nil if no window has the focus
 	direct bool
+	stay   bounds
 
 	caughtUp platform.CaughtUp
 	drawn    chan struct{}
@@ -80,19 +90,41 @@ func (t *typist) awaitRead(ctx context.Context) error {
 	return nil
 }
 
-// checkFocus waits for the app, then fails if the next keys would go to another window, or with sameApp to another app.
-func (t *typist) checkFocus(ctx context.Context, sameApp bool) error {
-	if _, err := t.drain(ctx); err != nil || t.aim == nil {
-		return cmp.Or(err, ctx.Err())
+// send is the one way for keys to go out. The focus cannot move between its check and their landing.
+func (t *typist) send(ctx context.Context, keys func(platform.CaughtUp) error) error {
+	admit := func() (thaw func(), err error) {
+		return t.client.admit(ctx, func(now *scene) error {
+			strayed, refusal := t.checkFocus(now), t.client.desktop.permitKeys(ctx, now)
+			if strayed != nil && refusal != nil {
+				return fault.New(CodeOf(refusal), "%s %s", fault.From(strayed).Message, fault.From(refusal).Message)
+			}
+			return cmp.Or(refusal, strayed)
+		})
 	}
-	s, err := t.client.desktop.lookAgain(ctx, t.scene)
+	thaw, err := admit()
+	defer func() { thaw() }()
 	if err != nil {
 		return err
 	}
+	return keys(func() error {
+		thaw()
+		err := t.caughtUp()
+		if err == nil {
+			thaw, err = admit()
+		}
+		return err
+	})
+}
+
+// checkFocus fails if the next keys would go further from the aim than they may.
+func (t *typist) checkFocus(s *scene) error {
+	if t.aim == nil || t.stay == anywhere {
+		return nil
+	}
 	aim, active := s.byID(t.aim.ID), s.active()
 	switch {
-	case aim != nil && s.hasFocus(aim) && s.blocker(aim) == nil, sameApp && active != nil && active.App == t.aim.App:
-		return ctx.Err()
+	case aim != nil && s.hasFocus(aim) && s.blocker(aim) == nil, t.stay == inApp && active != nil && active.App == t.aim.App:
+		return nil
 	case aim == nil:
 		return fault.New(NotFound, "%s closed.", t.aim.name())
 	case active == nil || active == aim:

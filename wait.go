@@ -128,6 +128,9 @@ func (c *Client) vigil(s *scene, r Wait) (vigil, error) {
 	if v.window == nil {
 		return v, nil
 	}
+	if err := s.permit(v.window, TierRead); err != nil {
+		return v, err
+	}
 	if v.area, v.name = v.area.Intersect(v.window.native.Content), v.window.name(); v.area.Empty() {
 		return v, fault.New(OutOfBounds, "the region is not inside %s.", v.name)
 	}
@@ -141,7 +144,7 @@ func (c *Client) watchFor(ctx context.Context, r Wait) (*Result, error) {
 	d := c.desktop
 	p := d.newSampler()
 	defer p.close()
-	first, err := d.look(ctx)
+	first, err := c.look(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -202,7 +205,7 @@ func (v *vigil) next(ctx context.Context, p *sampler, s *scene, deadline time.Ti
 	}
 	var moved motion.Places
 	for _, change := range append(onScreen, inWindow...) {
-		if change.Shape != motion.Caret {
+		if change.Shape != motion.Caret && (v.window != nil || s.showsAny(change.Area)) {
 			moved = moved.With(change.Area)
 		}
 	}

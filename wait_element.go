@@ -47,7 +47,7 @@ func (c *Client) waitForElement(ctx context.Context, r Wait) (*Result, error) {
 	defer func() { watch.close() }()
 	for round := 0; ; round++ {
 		start := time.Now()
-		s, err := d.look(ctx)
+		s, err := c.look(ctx)
 		if err != nil {
 			return nil, err
 		}

@@ -44,7 +44,7 @@ func (d Display) String() string {
 // Window is a top-level window at one moment.
 type Window struct {
 	ID string `json:"id"`
-	// Role is window, dialog, menu, popup, tooltip, panel or desktop.
+	// Role is window, dialog, menu, popup, tooltip, panel, desktop or consent.
 	Role  string `json:"role"`
 	Title string `json:"title"`
 	App   string `json:"app"`
@@ -60,9 +60,12 @@ type Window struct {
 	Fullscreen bool `json:"fullscreen"`
 	Topmost    bool `json:"topmost"`
 	Modal      bool `json:"modal"`
+	// Access is set by Windows where the client's is not full: none, read or click.
+	Access string `json:"access,omitempty"`
 
-	native platform.Window
-	app    platform.App
+	native  platform.Window
+	app     platform.App
+	rootPID int // of the window that this one serves
 }
 
 // String returns the window's line, as observations print it.

@@ -62,14 +62,16 @@ func (c *Client) zoom(ctx context.Context, r Zoom) (*Sight, error) {
 	if v.window != nil {
 		shot, _, err = d.captureFamily(ctx, s, v.window, area)
 	} else {
-		shot, err = d.platform.Screen.Capture(ctx, area)
+		shot, err = d.captureScreen(ctx, s, area)
 	}
 	if err != nil {
 		return nil, err
 	}
 	defer shot.Release()
 	p, err := d.encode(shot, "zoom", encoding{box: c.settings().Picture, maxBytes: r.MaxBytes})
-	p.Source = v.source
+	if p.Source = v.source; v.window == nil {
+		s.noteMasked(&p, shot, area)
+	}
 	return &Sight{Pictures: []Picture{p}, Window: v.window, Displays: s.displays, Area: toRect(area)}, err
 }
 

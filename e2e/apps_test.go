@@ -67,7 +67,8 @@ func (d *desk) office(file string, flags ...string) agent {
 	setting := func(path, name, value string) string {
 		return `<item oor:path="/org.openoffice.` + path + `"><prop oor:name="` + name + `"><value>` + value + `</value></prop></item>`
 	}
-	d.write(".config/libreoffice/4/user/registrymodifications.xcu", `<oor:items xmlns:oor="http://openoffice.org/2001/registry">`+
+	flags = append(flags, "-env:UserInstallation=file://"+d.home)
+	d.write("user/registrymodifications.xcu", `<oor:items xmlns:oor="http://openoffice.org/2001/registry">`+
 		setting("Office.Common/Misc", "ShowTipOfTheDay", "false")+setting("Office.Common/Save/Document", "WarnAlienFormat", "false")+
 		setting("Setup/Product", "ooSetupLastVersion", "99.0")+`</oor:items>`, 0o600)
 	a.call("app", args{"app": "soffice", "args": append(flags, "--nologo", "--norestore", file), "timeout_ms": slowStart})

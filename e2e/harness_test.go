@@ -20,6 +20,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dextra-mcp/dextra/internal/paths"
 	"github.com/dextra-mcp/dextra/internal/testbed"
 )
 
@@ -39,6 +40,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	binary = filepath.Join(sandbox, "dextra")
+	paths.Isolate(sandbox)
 	status := 1
 	if err := build(); err != nil {
 		fmt.Println(err)
@@ -71,10 +73,10 @@ type desk struct {
 	bare bool // no window manager gives new windows the focus
 }
 
-// nowhere returns a home folder with no desktop.
+// nowhere returns a home folder with no desktop. Its clients have all access, unless a flag says otherwise.
 func nowhere(t *testing.T) *desk {
 	home := t.TempDir()
-	return &desk{T: t, home: home, env: []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8"}}
+	return &desk{T: t, home: home, env: []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8", "DEXTRA_ACCESS=all"}}
 }
 
 // newDesk starts a private desktop. Its default size needs no scaling, so a screen position is a picture's pixel.
@@ -295,7 +297,7 @@ type agent struct {
 
 func (d *desk) agent(flags ...string) agent {
 	d.Helper()
-	m, err := testbed.StartMCP(d.env, append([]string{binary, "mcp", "--access", "all"}, flags...)...)
+	m, err := testbed.StartMCP(d.env, append([]string{binary, "mcp"}, flags...)...)
 	d.must(err)
 	d.Cleanup(m.Stop)
 	return agent{m, d}

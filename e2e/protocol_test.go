@@ -25,7 +25,7 @@ func TestEveryToolAnswersInContentAloneUnderBothRevisions(t *testing.T) {
 		"scroll": f.at("canvas", args{"direction": "up", "after": "none"}), "drag": {"from": "1,1", "to": "9,9", "after": "none"},
 		"pointer": {"x": 1, "y": 1, "after": "none"}, "window": {"op": "focus", "target": "fixture"}, "app": {"op": "switch", "app": "fixture"},
 		"observe": nil, "find": {"name": "flip"}, "read": nil, "act": {"element": "flip", "action": "focus"}, "session": {"op": "end"},
-		"clipboard": nil, "batch": {"steps": []args{{"tool": "screenshot"}}},
+		"access": {"apps": []string{"fixture"}}, "clipboard": nil, "batch": {"steps": []args{{"tool": "screenshot"}}},
 	}
 	pictured := map[string]bool{"screenshot": true, "zoom": true, "click": true, "batch": true}
 	for _, revision := range []string{"2025-06-18", "2026-07-28"} {

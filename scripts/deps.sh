@@ -29,6 +29,9 @@ demo  xkb-data           xkeyboard-config      xkeyboard-config              /us
 demo  libglib2.0-bin     glib2                 glib2                         gio
 demo  shared-mime-info   shared-mime-info      shared-mime-info              /usr/share/mime/mime.cache
 test  xterm              xterm                 xterm                         xterm
+test  picom              picom                 picom                         picom
+test  i3lock             i3lock                i3lock                        i3lock
+test  tmux               tmux                  tmux                          tmux
 test  xclip              xclip                 xclip                         xclip
 test  x11-xserver-utils  xrandr                xorg-xrandr                   xrandr
 test  x11-utils          xprop                 xorg-xprop                    xprop

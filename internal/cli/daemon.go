@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dextra-mcp/dextra"
 	"github.com/dextra-mcp/dextra/internal/config"
 	"github.com/dextra-mcp/dextra/internal/daemon"
 	"github.com/dextra-mcp/dextra/internal/fault"
@@ -65,7 +66,8 @@ func showDaemon(cmd *cobra.Command, _ config.Config, s *session.Session) (err er
 		"display: "+s.Display,
 		"socket: "+status.Socket,
 		"clients: "+cmp.Or(strings.Join(status.Clients, ", "), "none"),
-		fmt.Sprintf("holds the clipboard: %v", status.Clipboard))
+		fmt.Sprintf("holds the clipboard: %v", status.Clipboard),
+		fmt.Sprintf("paused: %v", status.Paused))
 }
 
 func stopDaemon(cmd *cobra.Command, _ config.Config, s *session.Session) (err error) {
@@ -89,8 +91,8 @@ func restartDaemon(cmd *cobra.Command, c config.Config, s *session.Session) erro
 	if err != nil {
 		return err
 	}
-	c.ReadOnly = false // the clipboard only gets back what it held
-	front := newFront(c, "", "restart")
+	// The clipboard only gets back what it held.
+	front := daemon.NewFront(c.Desktop, daemon.Identity{Options: dextra.ClientOptions{Label: "restart", Access: dextra.Access{All: true}}}, "")
 	if _, err = front.Connect(cmd.Context()); err == nil && clipboard != nil {
 		tool, _ := tools.Find("clipboard")
 		args, _ := json.Marshal(map[string]string{"op": "write", "text": *clipboard})

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dextra-mcp/dextra"
+	"github.com/dextra-mcp/dextra/internal/calllog"
 	"github.com/dextra-mcp/dextra/internal/config"
 	"github.com/dextra-mcp/dextra/internal/daemon"
 	"github.com/dextra-mcp/dextra/internal/fault"
@@ -72,7 +73,9 @@ func newRoot() *cobra.Command {
 	flags := root.PersistentFlags()
 	for _, setting := range config.Settings() {
 		if setting.Switch {
-			flags.Bool(setting.Name, false, setting.Help)
+			flags.Bool(setting.Name, setting.Default == "true", setting.Help)
+		} else if setting.List {
+			flags.StringArray(setting.Name, nil, setting.Help)
 		} else {
 			flags.String(setting.Name, setting.Default, setting.Help)
 		}
@@ -84,7 +87,7 @@ func newRoot() *cobra.Command {
 	for _, tool := range tools.All() {
 		root.AddCommand(toolCommand(tool))
 	}
-	root.AddCommand(mcpCommand(), desktopCommand(), daemonCommand(), doctorCommand())
+	root.AddCommand(mcpCommand(), desktopCommand(), daemonCommand(), doctorCommand(), logsCommand())
 	return root
 }
 
@@ -100,17 +103,23 @@ func loadConfig(cmd *cobra.Command) (config.Config, error) {
 	file, _ := flags.GetString("config")
 	return config.Load(cmp.Or(file, os.Getenv("DEXTRA_CONFIG")), func(name string) (string, bool) {
 		flag := flags.Lookup(name)
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			return strings.Join(list.GetSlice(), ","), flag.Changed
+		}
 		return flag.Value.String(), flag.Changed
 	}, os.Getenv)
 }
 
 // newFront returns the link for a client. A name makes it outlive this process.
-func newFront(c config.Config, name, label string) *daemon.Front {
-	dir, _ := os.Getwd()
-	return daemon.NewFront(c.Desktop, daemon.Identity{
-		Name: name, Label: cmp.Or(c.Label, label),
-		Options: dextra.ClientOptions{Picture: c.Picture, StrictBackground: c.StrictBackground, ReadOnly: c.ReadOnly, Dir: dir, Env: os.Environ(), Hints: paths.Hints()},
-	})
+func newFront(c config.Config, name string) *daemon.Front {
+	var log calllog.Log
+	if c.Log {
+		log, _ = calllog.Own() // without a cache folder there is none
+	}
+	return daemon.NewFront(c.Desktop, daemon.Identity{Name: name, Settings: &c.Source, Options: dextra.ClientOptions{
+		Label: c.Label, Access: c.Access, Overlay: c.Overlay, PID: os.Getpid(), Picture: c.Picture, StrictBackground: c.StrictBackground,
+		ReadOnly: c.ReadOnly, Dir: c.Source.Dir, Env: os.Environ(), Hints: paths.Hints(),
+	}}, log)
 }
 
 func wantsJSON(cmd *cobra.Command) bool {
@@ -141,7 +150,7 @@ func mcpCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			front := newFront(c, "", fmt.Sprintf("mcp %d", os.Getpid()))
+			front := newFront(c, "")
 			defer front.Close()
 			return mcpserver.Serve(cmd.Context(), front, c.ReadOnly, os.Stdin, os.Stdout)
 		},

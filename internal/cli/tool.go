@@ -85,8 +85,11 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 		for _, a := range slices.DeleteFunc(arguments, func(a *argument) bool { return len(a.values) == 0 }) {
 			given[a.param.Name] = a.value()
 		}
+		if tool.Name == tools.AccessTool && len(given) == 0 {
+			given["op"] = "list"
+		}
 		args, _ := json.Marshal(given) // only strings
-		return runTool(cmd, tool, args, cmp.Or(*client, os.Getenv("DEXTRA_CLIENT"), "default"))
+		return runTool(cmd, tool, args, cmp.Or(*client, os.Getenv("DEXTRA_CLIENT")))
 	}
 	return cmd
 }
@@ -104,13 +107,11 @@ func runTool(cmd *cobra.Command, tool *tools.Tool, args json.RawMessage, client 
 	if err != nil {
 		return err
 	}
-	// Bad arguments need no desktop, and must not start one.
-	if _, err := tool.Prepare(args); err != nil {
-		return err
-	}
-	front := newFront(c, client, "command line "+client)
+	// A command that names no client may be the user's own.
+	c.Access.Oversees = client == "" && c.Label == ""
+	front := newFront(c, cmp.Or(client, "default"))
 	defer front.Close()
-	answer := front.Call(cmd.Context(), daemon.Request{Tool: tool, Args: args, Typed: wantsJSON(cmd)}, nil)
+	answer := front.Call(cmd.Context(), daemon.Request{Tool: tool, Args: args, Typed: wantsJSON(cmd), Caller: "command line " + client}, nil)
 	files, err := writePictures(answer.Images)
 	if err != nil {
 		answer = daemon.Failure(fault.New(fault.PermissionMissing, "the call ran, but its picture could not be written: %v.", err))

@@ -5,11 +5,13 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/dextra-mcp/dextra"
 	"github.com/dextra-mcp/dextra/internal/fault"
 )
 
@@ -24,12 +26,16 @@ func load(t *testing.T, text string) (Config, error) {
 func TestFilesAsPeopleSaveThemReadAlike(t *testing.T) {
 	const clean = "tools = \"desktop\"\naccess = \"all\"\nlabel = \"Büro\"\npicture = \"800x600\"\nread_only = true\n"
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
-	want := Config{Access: "all", Desktop: "auto", Label: "Büro", Picture: image.Pt(800, 600), ReadOnly: true}
+	want := Config{
+		Access: dextra.Access{All: true}, Overlay: dextra.Overlay{GlowOpacity: 0.6, GlowWidth: 24}, Desktop: "auto", Label: "Büro",
+		Picture: image.Pt(800, 600), ReadOnly: true, Log: true,
+	}
 	for _, text := range []string{
 		clean, wide, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
 		"# mine\ntools = [\"desktop\"]\naccess = 'ALL '\nlabel = \"Büro\"\npicture = \"800 × 600\"\nread-only = \"yes\"",
 	} {
-		if got, err := load(t, text); err != nil || got != want {
+		got, err := load(t, text)
+		if got.Source = (Source{}); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q gives %+v, %v", text, got, err)
 		}
 	}

@@ -15,32 +15,24 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/dextra-mcp/dextra/internal/fault"
-	"github.com/dextra-mcp/dextra/internal/paths"
 )
 
 const maxFileBytes = 1 << 20
 
-// readFile returns the path that it read, and each key's value as a flag would give it.
-func readFile(path string) (string, map[string]string, error) {
-	named := path != ""
-	if !named {
-		var err error
-		if path, err = paths.ConfigFile(); err != nil {
-			return "", nil, nil // without a home folder there is no file to read
-		}
-	}
+// readFile returns each key's value as a flag would give it.
+func readFile(path string, mustExist bool) (map[string]string, error) {
 	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) && !named {
-		return path, nil, nil
+	if errors.Is(err, fs.ErrNotExist) && !mustExist {
+		return nil, nil
 	} else if err != nil {
-		return path, nil, fault.New(fault.InvalidArgument, "the config file cannot be read: %v.", err)
+		return nil, fault.New(fault.InvalidArgument, "the config file cannot be read: %v.", err)
 	}
 	defer file.Close()
 	values, err := parse(file)
 	if err != nil {
-		return path, nil, fault.New(fault.InvalidArgument, "%s: %v.", path, err)
+		return nil, fault.New(fault.InvalidArgument, "%s: %v.", path, err)
 	}
-	return path, values, nil
+	return values, nil
 }
 
 func parse(source io.Reader) (map[string]string, error) {

@@ -14,7 +14,7 @@ import (
 type files string
 
 func filesOf(key string) (files, error) {
-	dir, err := paths.Runtime("daemons", key)
+	dir, err := paths.Desktop(key)
 	return files(dir), err
 }
 

@@ -5,10 +5,16 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
+	"strings"
 	"sync"
+	"time"
+	"unicode"
 
 	"github.com/dextra-mcp/dextra"
+	"github.com/dextra-mcp/dextra/internal/calllog"
+	"github.com/dextra-mcp/dextra/internal/config"
 	"github.com/dextra-mcp/dextra/internal/desktops"
 	"github.com/dextra-mcp/dextra/internal/fault"
 	"github.com/dextra-mcp/dextra/internal/session"
@@ -18,13 +24,14 @@ import (
 
 // Front is a client's link to the daemon. It connects on first use, and again after the daemon has gone.
 type Front struct {
-	setting  string
-	identity Identity
+	setting string
+	log     calllog.Log // empty if it is off
 
-	mu      sync.Mutex
-	desktop session.Session // the last one connected to
-	memory  memory
-	link    *link
+	mu       sync.Mutex
+	identity Identity
+	desktop  session.Session // the last one connected to
+	memory   memory
+	link     *link
 }
 
 // Request is a call of a tool.
@@ -32,20 +39,24 @@ type Request struct {
 	Tool *tools.Tool
 	Args json.RawMessage
 	// Typed asks for the typed result too.
-	Typed bool
+	Typed   bool
+	Consent *Consent
+	// Caller is the name that the client gives itself. The first is its label, unless the user has set one.
+	Caller string
 }
 
 // Answer is the outcome of a Request. Text holds the error too.
 type Answer struct {
-	Text   string
-	Images []dextra.Picture
-	Data   json.RawMessage
-	Error  *fault.Error
+	Text     string
+	Images   []dextra.Picture
+	Data     json.RawMessage
+	Error    *fault.Error
+	Question *Question
 }
 
 // NewFront returns a link to the desktop that a setting such as "auto" means.
-func NewFront(setting string, identity Identity) *Front {
-	return &Front{setting: setting, identity: identity}
+func NewFront(setting string, identity Identity, log calllog.Log) *Front {
+	return &Front{setting: setting, identity: identity, log: log}
 }
 
 // Failure returns the Answer for an error.
@@ -57,6 +68,29 @@ func Failure(err error) *Answer {
 // Call runs a request. queued, which may be nil, is called once the request has its place in line.
 // A call that may have sent input is never sent twice.
 func (f *Front) Call(ctx context.Context, r Request, queued func()) *Answer {
+	start, label := time.Now(), f.label(r.Caller)
+	answer := f.call(ctx, r, queued)
+	if f.log != "" {
+		f.log.Add(label, r.Tool.Name, time.Since(start), cmp.Or(answer.Error, &fault.Error{}).Code)
+	}
+	return answer
+}
+
+func (f *Front) label(caller string) string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if options := &f.identity.Options; options.Label == "" {
+		name := strings.Join(strings.FieldsFunc(caller, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
+		options.Label = cmp.Or(strings.ToValidUTF8(name[:min(len(name), config.MaxLabel)], ""), fmt.Sprint("client ", os.Getpid()))
+	}
+	return f.identity.Options.Label
+}
+
+func (f *Front) call(ctx context.Context, r Request, queued func()) *Answer {
+	// Bad arguments need no desktop, and must not start one.
+	if _, err := r.Tool.Prepare(r.Args); err != nil {
+		return Failure(err)
+	}
 	for attempt := 1; ; attempt++ {
 		l, err := f.connect(ctx)
 		if err != nil {
@@ -88,7 +122,7 @@ func (f *Front) Call(ctx context.Context, r Request, queued func()) *Answer {
 }
 
 func toAnswer(m *message) *Answer {
-	answer := &Answer{Text: m.Text, Error: m.Error, Data: m.parts[0]}
+	answer := &Answer{Text: m.Text, Error: m.Error, Data: m.parts[0], Question: m.Question}
 	for i, format := range m.Formats {
 		answer.Images = append(answer.Images, dextra.Picture{Format: format, Data: m.parts[1+i]})
 	}

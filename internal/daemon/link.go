@@ -50,7 +50,7 @@ func (l *link) start(r Request) (uint64, <-chan *message, error) {
 	l.waiting[id], l.acted = answered, l.acted || !r.Tool.ReadOnly
 	l.expect()
 	l.mu.Unlock()
-	err := l.send(&message{Kind: kindCall, ID: id, Tool: r.Tool.Name, Typed: r.Typed, parts: [][]byte{r.Args}})
+	err := l.send(&message{Kind: kindCall, ID: id, Tool: r.Tool.Name, Typed: r.Typed, Consent: r.Consent, parts: [][]byte{r.Args}})
 	if err != nil {
 		<-l.ended
 	}

@@ -59,7 +59,7 @@ func (s *server) answerStop(ctx context.Context, front *stream, ifIdle bool) {
 		answer.Error = &fault.Error{Code: fault.Unsupported, Message: "the daemon is in use."}
 	} else {
 		if s.desktop.HoldsClipboard() {
-			if text, ok, _ := s.desktop.NewClient(dextra.ClientOptions{}).ReadClipboard(ctx); ok {
+			if text, ok, _ := s.desktop.NewClient(dextra.ClientOptions{Access: dextra.Access{All: true}}).ReadClipboard(ctx); ok {
 				answer.parts = [][]byte{[]byte(text)}
 			}
 		}
@@ -117,10 +117,12 @@ func (s *server) serveCalls(ctx context.Context, front *stream, c *client) {
 			previous = done
 		}
 		running.Go(func() {
-			stopBeating := beat(front)
-			reply, err := run(callCtx, c.Client, tool, m.parts[0], turn)
+			stopTending, asked := tend(front, c), &exchange{consent: m.Consent}
+			reply, err := run(context.WithValue(callCtx, exchangeKey{}, asked), c, tool, m.parts[0], turn)
 			answer := result(m, reply, err, tools.Included(callCtx, c.Client))
-			stopBeating()
+			if stopTending(); !tool.Steps {
+				answer.Question = asked.question
+			}
 			answer.Memory, _ = c.MarshalBinary()
 			_ = front.send(answer)
 			s.tidy.Reset(tidyAfter)
@@ -135,8 +137,8 @@ func (s *server) serveCalls(ctx context.Context, front *stream, c *client) {
 	}
 }
 
-// beat tells a front at intervals that the daemon is alive, until stop is called.
-func beat(front *stream) (stop func()) {
+// tend looks after a long call until stop is called: it tells the front that the daemon is alive, and applies the user's edits.
+func tend(front *stream, c *client) (stop func()) {
 	stopped := make(chan struct{})
 	go func() {
 		for {
@@ -144,6 +146,7 @@ func beat(front *stream) (stop func()) {
 			case <-stopped:
 				return
 			case <-time.After(heartbeat):
+				_ = c.refresh() // the next call reports it
 				_ = front.send(&message{Kind: kindAlive})
 			}
 		}
@@ -151,7 +154,7 @@ func beat(front *stream) (stop func()) {
 	return func() { close(stopped) }
 }
 
-func run(ctx context.Context, c *dextra.Client, tool *tools.Tool, args []byte, turn <-chan struct{}) (reply *tools.Reply, err error) {
+func run(ctx context.Context, c *client, tool *tools.Tool, args []byte, turn <-chan struct{}) (reply *tools.Reply, err error) {
 	// One call's bug must not take the desktop from every client. The engine's deferred releases still run.
 	defer func() {
 		if failure := recover(); failure != nil {
@@ -170,7 +173,10 @@ func run(ctx context.Context, c *dextra.Client, tool *tools.Tool, args []byte, t
 			return nil, ctx.Err()
 		}
 	}
-	return call.Run(ctx, c)
+	if err := c.refresh(); err != nil {
+		return nil, err
+	}
+	return call.Run(ctx, c.Client)
 }
 
 func result(call *message, reply *tools.Reply, err error, included []string) *message {

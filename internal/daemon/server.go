@@ -34,14 +34,6 @@ type server struct {
 	tidy    *time.Timer
 }
 
-// client is an engine client, and the fronts that are connected to it.
-type client struct {
-	*dextra.Client
-	Identity
-	fronts int
-	expiry *time.Timer
-}
-
 // Serve runs the daemon for the desktop that this process's environment names, until ctx
 // ends, the desktop does, a front stops it, or it has been idle for IdleLimit.
 func Serve(ctx context.Context, key string) error {
@@ -151,7 +143,8 @@ func (s *server) isIdle() bool {
 
 // retire stops an idle daemon, and with it a private desktop that nobody asked for and that has nothing open.
 func (s *server) retire() {
-	if !s.isIdle() {
+	// Somebody must show the pause, and hear the keys that end it.
+	if !s.isIdle() || s.desktop.Paused() {
 		s.idle.Reset(IdleLimit)
 		return
 	}
@@ -170,10 +163,10 @@ func (s *server) status() *Status {
 	defer s.mu.Unlock()
 	status := &Status{
 		Protocol: protocol, Build: version.Build(), PID: os.Getpid(), Started: s.started, Socket: s.files.socket(),
-		Clients: []string{}, Clipboard: s.desktop.HoldsClipboard(),
+		Clients: []string{}, Clipboard: s.desktop.HoldsClipboard(), Paused: s.desktop.Paused(),
 	}
 	for _, c := range s.clients {
-		status.Clients = append(status.Clients, c.Label)
+		status.Clients = append(status.Clients, c.Status().Label)
 	}
 	return status
 }
@@ -182,14 +175,14 @@ func (s *server) status() *Status {
 func (s *server) join(id Identity, memory []byte) (*client, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if i := slices.IndexFunc(s.clients, func(c *client) bool { return id.Name != "" && c.Name == id.Name }); i >= 0 {
+	if i := slices.IndexFunc(s.clients, func(c *client) bool { return id.Name != "" && c.name == id.Name }); i >= 0 {
 		c := s.clients[i]
-		c.Label = id.Label
-		c.Configure(id.Options)
+		c.identify(id)
 		c.fronts++
 		return c, nil
 	}
-	c := &client{Client: s.desktop.NewClient(id.Options), Identity: id, fronts: 1}
+	c := &client{Client: s.desktop.NewClient(id.Options), name: id.Name, fronts: 1}
+	c.identify(id)
 	if memory != nil {
 		if err := c.UnmarshalBinary(memory); err != nil {
 			return nil, err
@@ -206,11 +199,11 @@ func (s *server) leave(c *client) {
 	s.idle.Reset(IdleLimit)
 	if c.expiry != nil {
 		c.expiry.Reset(IdleLimit)
-	} else if c.Name != "" {
+	} else if c.name != "" {
 		c.expiry = time.AfterFunc(IdleLimit, func() { s.drop(c) })
 	}
 	s.mu.Unlock()
-	if c.Name == "" {
+	if c.name == "" {
 		s.drop(c)
 	}
 }

@@ -12,16 +12,17 @@ import (
 	"time"
 
 	"github.com/dextra-mcp/dextra"
+	"github.com/dextra-mcp/dextra/internal/config"
 	"github.com/dextra-mcp/dextra/internal/fault"
 )
 
 // protocol changes when a front and a daemon of different builds can no longer work together.
 // The framing, and the kinds hello, welcome and stop, never change.
-const protocol = 1
+const protocol = 2
 
 const (
 	// heartbeat is how often the daemon shows that a long call is still running.
-	heartbeat = 2 * time.Second
+	heartbeat = 500 * time.Millisecond
 	// silenceLimit is how long either side may fail to speak, or to listen, when it should.
 	silenceLimit = 20 * time.Second
 
@@ -49,13 +50,15 @@ type message struct {
 	Status *Status   `json:"status,omitempty"`
 	IfIdle bool      `json:"if_idle,omitempty"`
 
-	Tool  string `json:"tool,omitempty"`
-	Typed bool   `json:"typed,omitempty"`
+	Tool    string   `json:"tool,omitempty"`
+	Typed   bool     `json:"typed,omitempty"`
+	Consent *Consent `json:"consent,omitempty"`
 
-	Text    string          `json:"text,omitempty"`
-	Error   *fault.Error    `json:"error,omitempty"`
-	Formats []dextra.Format `json:"formats,omitempty"`
-	Memory  []byte          `json:"memory,omitempty"`
+	Question *Question       `json:"question,omitempty"`
+	Text     string          `json:"text,omitempty"`
+	Error    *fault.Error    `json:"error,omitempty"`
+	Formats  []dextra.Format `json:"formats,omitempty"`
+	Memory   []byte          `json:"memory,omitempty"`
 
 	// parts are a call's arguments, or a result's typed data and then its images.
 	parts [][]byte
@@ -65,8 +68,9 @@ type message struct {
 type Identity struct {
 	// Name makes the client outlive its connection, and be shared by all that give it.
 	Name    string               `json:"name,omitempty"`
-	Label   string               `json:"label,omitempty"`
 	Options dextra.ClientOptions `json:"options"`
+	// Settings, if set, is where the daemon finds the user's later edits to Options.
+	Settings *config.Source `json:"settings,omitempty"`
 }
 
 // Status describes a running daemon.
@@ -78,6 +82,7 @@ type Status struct {
 	Socket    string    `json:"socket"`
 	Clients   []string  `json:"clients"`
 	Clipboard bool      `json:"holds_clipboard"`
+	Paused    bool      `json:"paused"`
 }
 
 // stream carries messages over a connection. One goroutine reads; any may write.

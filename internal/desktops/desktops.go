@@ -51,10 +51,7 @@ func Choose(ctx context.Context, setting string, env []string, start Starter) (s
 	}
 	reason := "a private desktop was asked for"
 	if setting != Private {
-		found, err := session.Find(ctx, env, func(display string) bool {
-			_, isPrivate := private.ByDisplay(display)
-			return isPrivate
-		})
+		found, err := Users(ctx, env)
 		if setting == User || !errors.Is(err, session.ErrNone) {
 			return found, err
 		}
@@ -62,6 +59,14 @@ func Choose(ctx context.Context, setting string, env []string, start Starter) (s
 	}
 	found, err := start("")
 	return because(found, reason), err
+}
+
+// Users returns the desktop that the user sits at, even if the environment names a private one.
+func Users(ctx context.Context, env []string) (session.Session, error) {
+	return session.Find(ctx, env, func(display string) bool {
+		_, isPrivate := private.ByDisplay(display)
+		return isPrivate
+	})
 }
 
 func because(s session.Session, reason string) session.Session {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Code names a kind of failure. Callers may branch on it; messages may change.
@@ -32,7 +33,15 @@ const (
 	LaunchFailed    Code = "launch_failed"
 	NoWindow        Code = "no_window"
 
-	AccessTier Code = "access_tier"
+	NotGranted      Code = "not_granted"
+	AccessTier      Code = "access_tier"
+	AccessPending   Code = "access_pending"
+	Paused          Code = "paused"
+	BlockedShortcut Code = "blocked_shortcut"
+	OwnWindow       Code = "own_window"
+	DesktopBusy     Code = "desktop_busy"
+	ScreenLocked    Code = "screen_locked"
+	SystemDialog    Code = "system_dialog"
 
 	NoDesktop         Code = "no_desktop"
 	PermissionMissing Code = "permission_missing"
@@ -54,6 +63,17 @@ func New(code Code, format string, args ...any) error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+const wasCancelled = "the call was cancelled."
+
+// Because puts the cause of a cancellation in place of the bare fact, and keeps what err says of the work done.
+func Because(err, cause error) error {
+	reason, known := errors.AsType[*Error](cause)
+	if !known || !Is(err, Cancelled) {
+		return err
+	}
+	return &Error{reason.Code, strings.Replace(From(err).Message, wasCancelled, reason.Message, 1)}
+}
+
 // From gives any non-nil error a code.
 func From(err error) *Error {
 	if coded, ok := errors.AsType[*Error](err); ok {
@@ -61,7 +81,7 @@ func From(err error) *Error {
 	}
 	switch {
 	case errors.Is(err, context.Canceled):
-		return &Error{Cancelled, "the call was cancelled."}
+		return &Error{Cancelled, wasCancelled}
 	case errors.Is(err, context.DeadlineExceeded):
 		return &Error{Timeout, "the call ran out of time."}
 	}

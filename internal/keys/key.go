@@ -17,6 +17,9 @@ const (
 	BackSpace Key = 0xff08
 	Tab       Key = 0xff09
 	Return    Key = 0xff0d
+	Escape    Key = 0xff1b
+	Left      Key = 0xff51
+	Right     Key = 0xff53
 	Shift     Key = 0xffe1
 	Ctrl      Key = 0xffe3
 	CapsLock  Key = 0xffe5
@@ -68,6 +71,21 @@ func (k Key) Rune() (rune, bool) {
 		return rune(k - unicodeBase), true
 	}
 	return 0, false
+}
+
+// Plain returns the key that a shortcut takes k for: the left one of a pair of modifiers, Return for the
+// keypad's Enter, or the small letter.
+func (k Key) Plain() Key {
+	switch {
+	case k == keypadEnter:
+		return Return
+	case k >= 'A' && k <= 'Z':
+		return k - 'A' + 'a'
+	case k < Shift || k > hyperRight:
+		return k
+	}
+	// The keysyms run in pairs: Shift, Control, the locks, Meta, Alt, Super and Hyper.
+	return [...]Key{Shift, Ctrl, k, Alt, Alt, Super, Super}[(k-Shift)/2]
 }
 
 // IsModifier reports whether k changes other keys while it is held. Locks do not count.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"image"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/dextra-mcp/dextra/internal/fault"
@@ -22,6 +23,10 @@ type Observer struct {
 	area   image.Rectangle
 	watch  platform.Watch // nil where the platform has no events
 	seen   *platform.Shot
+	// Under a compositor, pixels that the overlay hides can be had only without shadows and other effects. Their
+	// coming and going must not pass for a change, so there plain pixels are compared with plain ones.
+	plain   *platform.Shot // nil without a compositor
+	patched picture.Region // of seen
 }
 
 // Observe starts to follow an area, and signals drawn when Sample may have something.
@@ -31,11 +36,23 @@ func Observe(ctx context.Context, screen platform.Screen, window *platform.Windo
 	if o.watch, err = screen.Watch(ctx, window, drawn); err != nil && !fault.Is(err, fault.Unsupported) {
 		return nil, err
 	}
-	if o.seen, err = o.capture(ctx, area); err != nil {
+	if o.seen, err = o.capture(ctx, area); err == nil {
+		err = o.noteCompositor(ctx, o.seen)
+	}
+	if err != nil {
 		o.Close()
 		return nil, err
 	}
 	return o, nil
+}
+
+// noteCompositor starts to keep plain pixels once a shot shows that a compositor runs.
+func (o *Observer) noteCompositor(ctx context.Context, shot *platform.Shot) (err error) {
+	if shot.Composited && o.plain == nil {
+		o.patched = slices.Clone(shot.Patched)
+		o.plain, err = o.screen.Compose(ctx, o.area)
+	}
+	return err
 }
 
 func (o *Observer) capture(ctx context.Context, area image.Rectangle) (*platform.Shot, error) {
@@ -69,12 +86,47 @@ func (o *Observer) Sample(ctx context.Context) ([]Change, error) {
 		return nil, err
 	}
 	defer now.Release()
+	if o.plain != nil && now.Composited {
+		return o.compareComposited(ctx, now, dirty)
+	}
+	return o.compare(now), o.noteCompositor(ctx, now)
+}
+
+func (o *Observer) compare(now *platform.Shot) []Change {
 	changes := Compare(o.seen.Frame, now)
 	for _, change := range changes {
 		o.seen.Draw(now.Sub(Pixels(change.Area, now.Scale)))
 	}
+	return changes
+}
+
+func (o *Observer) compareComposited(ctx context.Context, now *platform.Shot, dirty image.Rectangle) ([]Change, error) {
+	plain, err := o.screen.Compose(ctx, dirty)
+	if err != nil {
+		return nil, err
+	}
+	defer plain.Release()
+	shown, unsure := now.Clone(), o.patched.Within(dirty)
+	o.patched = o.patched.Without(dirty)
+	for _, area := range now.Patched {
+		unsure, o.patched = unsure.With(area), o.patched.With(area)
+	}
+	for _, area := range unsure {
+		area = Pixels(area, now.Scale)
+		o.seen.Draw(o.plain.Sub(area))
+		now.Draw(plain.Sub(area))
+	}
+	changes := o.compare(now)
+	o.seen.Draw(shown)
+	// The windows are ahead of the compositor, so only what has been reported is taken over.
+	for _, change := range changes {
+		o.plain.Draw(plain.Sub(Pixels(change.Area, now.Scale)))
+	}
 	return changes, nil
 }
+
+// Patched returns the areas whose pixels lack a compositor's effects, as of the last sample.
+func (o *Observer) Patched() []image.Rectangle { return o.patched }
 
 // Copy returns the pixels of an area as of the last sample.
 func (o *Observer) Copy(area image.Rectangle) *picture.Frame {
@@ -86,8 +138,10 @@ func (o *Observer) Close() {
 	if o.watch != nil {
 		o.watch.Close()
 	}
-	if o.seen != nil {
-		o.seen.Release()
+	for _, shot := range []*platform.Shot{o.seen, o.plain} {
+		if shot != nil {
+			shot.Release()
+		}
 	}
 }
 

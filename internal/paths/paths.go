@@ -27,6 +27,9 @@ func Runtime(elem ...string) (string, error) {
 	return makePrivate(base, elem)
 }
 
+// Desktop returns the Runtime folder of the desktop with a key.
+func Desktop(key string) (string, error) { return Runtime("daemons", key) }
+
 // Cache returns an owner-only folder in the user's cache, and creates it if need be.
 func Cache(elem ...string) (string, error) {
 	base, err := os.UserCacheDir()
@@ -66,6 +69,11 @@ func WriteFile(path string, data []byte) error {
 		return err
 	}
 	return os.Rename(temp.Name(), path)
+}
+
+// Unchanged reports whether a file is as it was at an earlier look, which may be nil.
+func Unchanged(was, is os.FileInfo) bool {
+	return was != nil && is != nil && os.SameFile(was, is) && was.ModTime().Equal(is.ModTime()) && was.Size() == is.Size()
 }
 
 func makePrivate(base string, elem []string) (string, error) {

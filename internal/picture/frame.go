@@ -38,6 +38,20 @@ func (f *Frame) Draw(src *Frame) {
 	}
 }
 
+// Blend lays src over f, taking its fourth byte for an alpha by which its colours have been multiplied.
+func (f *Frame) Blend(src *Frame) {
+	to, from := f.Sub(src.Rect), src.Sub(f.Rect)
+	for y := range to.Rect.Dy() {
+		under, over := to.row(y), from.row(y)
+		for x := 0; x < len(under); x += 4 {
+			through := 255 - int(over[x+3])
+			for i := x; i < x+3; i++ {
+				under[i] = byte(min(255, int(over[i])+(int(under[i])*through+127)/255))
+			}
+		}
+	}
+}
+
 // Fill paints the part of f inside r. Alpha is ignored.
 func (f *Frame) Fill(r image.Rectangle, c color.RGBA) {
 	area := f.Sub(r)

@@ -16,6 +16,9 @@ type Apps interface {
 	Program(name string, caller Caller) string
 	// Start runs a program that outlives this process.
 	Start(ctx context.Context, launch Launch) (Process, error)
+	// Lineages returns a process with its ancestors, the nearest first. For one that runs in a terminal
+	// multiplexer, those of the multiplexer's clients follow.
+	Lineages(pid int) [][]int
 	// Running reports whether a process exists and has not ended.
 	Running(pid int) bool
 	// Terminate asks a process to end or, with force, ends it.
@@ -27,7 +30,19 @@ type App struct {
 	ID      string   // desktop id without ".desktop", bundle id or app id; else the lower-case window class
 	Name    string   // as shown to the user
 	Aliases []string // other names that a person may use: untranslated and generic name, program, window class
+	Kind    AppKind
 }
+
+// AppKind is what an app says that it is, as far as that bears on what it can be made to do.
+type AppKind string
+
+// The kinds of app.
+const (
+	OtherApp AppKind = ""
+	Browser  AppKind = "browser"
+	Terminal AppKind = "terminal" // also an app that runs in one, or that runs the file that it is given
+	IDE      AppKind = "ide"
+)
 
 // Caller is the process on whose behalf a program is started.
 type Caller struct {

@@ -49,6 +49,8 @@ type Keyboard interface {
 	Restore(ctx context.Context, caughtUp CaughtUp) error
 	// Held lists the keys that are down, whoever holds them.
 	Held(ctx context.Context) ([]keys.Key, error)
+	// Captured reports whether some program takes all keys, whichever window has the focus.
+	Captured(ctx context.Context) (bool, error)
 }
 
 // Clipboard reads and writes the clipboard's text.

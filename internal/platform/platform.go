@@ -18,6 +18,10 @@ type Platform struct {
 	Clipboard Clipboard
 	Elements  Elements
 	OCR       Recogniser
+	Overlay   Overlay // nil where nothing can be shown
+	Dialogs   Dialogs // likewise
+	StopKey   StopKey
+	Lock      Lock
 	// Choices says which back end serves each ability, and why.
 	Choices []Choice
 	// Ended is closed when the desktop is lost or Close has run.
@@ -42,6 +46,8 @@ const (
 	CanCopy          Ability = "clipboard"
 	CanReadElements  Ability = "elements"
 	CanRecognise     Ability = "text recognition"
+	CanShow          Ability = "overlay"
+	CanStop          Ability = "stop key"
 )
 
 // Choice is the back end picked for an ability.

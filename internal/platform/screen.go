@@ -16,6 +16,9 @@ type Screen interface {
 	// CaptureWindow returns an area within w.Bounds as the window draws it, even if it is covered.
 	// It never holds another window's pixels.
 	CaptureWindow(ctx context.Context, w Window, area image.Rectangle) (*Shot, error)
+	// Compose returns an area as the windows themselves draw it, without a compositor's shadows and effects.
+	// It is for use where a Shot is Composited.
+	Compose(ctx context.Context, area image.Rectangle) (*Shot, error)
 	// Watch reports drawing in a window, even a covered one, or for nil on the whole desktop.
 	// It signals drawn, without blocking, when Take has something new. Where there are
 	// no such events it returns an unsupported error, and the engine polls.
@@ -37,7 +40,11 @@ type Shot struct {
 	*picture.Frame
 	Scale float64
 	// Stale says that the app has not drawn all of this, so it may be out of date or partly black.
-	Stale   bool
+	Stale bool
+	// Composited says that a compositor drew it, which may show any window anywhere.
+	Composited bool
+	// Patched has the areas of a Composited shot that are as Compose gives them, since an Overlay hides them.
+	Patched []image.Rectangle
 	Release func()
 }
 

@@ -18,6 +18,9 @@ type Windows interface {
 	// Drain returns once the app has handled the input sent so far. It returns known=false at once
 	// for an app that cannot be asked, and a not_responding error when the limit passes.
 	Drain(ctx context.Context, w Handle, limit time.Duration) (known bool, err error)
+	// Freeze keeps other programs from changing the windows and the focus until thaw is called, which must
+	// be within moments. Meanwhile no call may wait for an app.
+	Freeze() (thaw func())
 
 	// Activate shows, raises and focuses a window. Handle 0 takes the focus from every window.
 	Activate(ctx context.Context, w Handle) error
@@ -51,6 +54,7 @@ const (
 	Tooltip Kind = "tooltip" // also drag icons and notifications
 	Panel   Kind = "panel"
 	Desktop Kind = "desktop"
+	Consent Kind = "consent" // a window of Dialogs, in any Dextra process
 )
 
 // State is a set of window states.

@@ -19,6 +19,8 @@ func desktopVars(display, authority string, folder folder) []string {
 		"DBUS_SESSION_BUS_ADDRESS=" + folder.busAddress(),
 		"XDG_RUNTIME_DIR=" + folder.runtimeDir(),
 		"XDG_SESSION_TYPE=x11",
+		// A Chrome that some app starts would else hand its page to the one on the user's desktop.
+		"CHROME_CONFIG_HOME=" + folder.runtimeDir(),
 		// Chromium, Firefox and Qt read these at start, to decide whether to publish their elements.
 		"ACCESSIBILITY_ENABLED=1", "GNOME_ACCESSIBILITY=1", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1",
 		// A mount in the runtime folder could outlast the desktop.

@@ -5,6 +5,7 @@ Each line on standard input is a Python expression, and each line on standard ou
 
 import argparse
 import json
+import subprocess  # noqa: F401 (tests start an agent under this window)
 import sys
 import time
 from typing import Any, Callable
@@ -104,6 +105,12 @@ def where(name: str) -> list[int]:
     return [origin.x + x, origin.y + y, widget.get_allocated_width(), widget.get_allocated_height()]
 
 
+def photograph(path: str) -> None:
+    """Saves the screen as the user sees it."""
+    root = Gdk.get_default_root_window()
+    Gdk.pixbuf_get_from_window(root, 0, 0, root.get_width(), root.get_height()).savev(path, "png", ["compression"], ["1"])
+
+
 def notes() -> str:
     return text.get_buffer().props.text
 
@@ -119,6 +126,7 @@ widgets["menu"] = Gtk.MenuItem(label="Menu", submenu=menu)
 place("bar", Gtk.MenuBar(), 0, 0, 640, 26).append(widgets["menu"])
 
 entry = place("entry", Gtk.Entry(), 10, 36, 300, 34)
+entry.get_accessible().set_name("field")
 text = Gtk.TextView(wrap_mode=Gtk.WrapMode.CHAR)
 place("text", Gtk.ScrolledWindow(), 10, 80, 300, 120).add(text)
 for row, color in enumerate(["#ff00ff", "#00ffff", "#ffff00"]):

@@ -56,6 +56,28 @@ def move(to_x: int, to_y: int) -> None:
     done(xtest.XTestFakeMotionEvent(display, 0, to_x, to_y, 0))
 
 
+def press(*names: str) -> None:
+    """Presses a chord of keysyms, as fast as a person does."""
+    x.XStringToKeysym.restype = c.c_ulong
+    codes = [x.XKeysymToKeycode(display, c.c_ulong(x.XStringToKeysym(name.encode()))) & 0xFF for name in names]
+    for code, down in [(code, True) for code in codes] + [(code, False) for code in reversed(codes)]:
+        key(code, down)
+        time.sleep(0.015)
+
+
+def click(at_x: int, at_y: int) -> None:
+    move(at_x, at_y)
+    for down in (True, False):
+        done(xtest.XTestFakeButtonEvent(display, 1, down, 0))
+
+
+def grab_keyboard(on: bool) -> None:
+    """Takes the keys with no window, as a desktop shell's own prompt does."""
+    if on:
+        x.XSetInputFocus(display, c.c_ulong(0), 0, c.c_ulong(0))
+    done(x.XGrabKeyboard(display, root, 0, 1, 1, c.c_ulong(0)) if on else x.XUngrabKeyboard(display, c.c_ulong(0)))
+
+
 def lock_group(group: int) -> None:
     done(x.XkbLockGroup(display, CORE_KEYBOARD, group))
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dextra-mcp/dextra"
@@ -41,7 +42,7 @@ type stepData struct {
 
 func batchTool() *Tool {
 	return define(Tool{
-		Name: "batch", Ordered: true,
+		Name: "batch", Ordered: true, Steps: true,
 		Description: "Run several steps in one call, with no other client in between. A name may be of an element that an earlier step brings up. All are checked first; it stops at the first failure and says which ran.",
 	}, func(a batchArgs) (*Call, error) {
 		_, err := prepareBatch(a, "")
@@ -153,7 +154,12 @@ func stepError(err error, index int, tool, outcome string) error {
 
 func (b *batch) run(ctx context.Context, c *dextra.Client) (*Reply, error) {
 	var replies []*Reply
-	err := c.Batch(ctx, func(ctx context.Context) error {
+	together := c.Batch
+	// Looking waits for nobody, and works during a pause.
+	if !slices.ContainsFunc(b.calls, func(call *Call) bool { return !call.looks }) {
+		together = func(ctx context.Context, steps func(context.Context) error) error { return steps(ctx) }
+	}
+	err := together(ctx, func(ctx context.Context) error {
 		for i, spots := range b.spots {
 			if len(spots) == 0 {
 				continue

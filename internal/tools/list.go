@@ -20,7 +20,7 @@ type listArgs struct {
 func listTool() *Tool {
 	return define(Tool{
 		Name: "list", ReadOnly: true,
-		Description: "List windows (topmost first, with ids and bounds in desktop units), running or installed apps, displays or workspaces; or give the pointer and held keys (input), CPU, memory and disk (system), or the back ends in use (status).",
+		Description: "List windows (topmost first, with ids and bounds in desktop units), running or installed apps, displays or workspaces; or give the pointer and held keys (input), CPU, memory and disk (system), or back ends, pause and lease (status).",
 	}, func(a listArgs) (*Call, error) {
 		return &Call{Run: func(ctx context.Context, c *dextra.Client) (*Reply, error) {
 			kind := cmp.Or(a.Kind, "windows")
@@ -68,7 +68,7 @@ func list(ctx context.Context, c *dextra.Client, kind string, q query) (text []s
 	switch kind {
 	case "windows":
 		windows, err := c.Windows(ctx)
-		text, data = matching(q, windows, func(w dextra.Window) string { return w.String() + " " + w.Place() },
+		text, data = matching(q, windows, describeWindow,
 			func(w dextra.Window) []string { return []string{w.Title} })
 		return text, data, err
 	case "apps", "installed":
@@ -101,6 +101,13 @@ func list(ctx context.Context, c *dextra.Client, kind string, q query) (text []s
 	return q.keep(describeStatus(status)), status, nil
 }
 
+func describeWindow(w dextra.Window) string {
+	if w.Access != "" {
+		return w.String() + " " + w.Place() + " access=" + w.Access
+	}
+	return w.String() + " " + w.Place()
+}
+
 func describeInput(in *dextra.Input) []string {
 	pointer := "pointer outside the picture"
 	if in.InPicture {
@@ -122,6 +129,13 @@ func describeStatus(s dextra.Status) []string {
 		"dextra " + version.Name(),
 		fmt.Sprintf("platform %s, display %s, %s desktop", s.Platform, s.Display, whose),
 		fmt.Sprintf("target %s, picture %s", cmp.Or(s.Target, "none"), cmp.Or(s.Picture, "none")),
+		fmt.Sprintf("client %q", s.Label),
+	}
+	if s.Paused {
+		text = append(text, "paused by the user")
+	}
+	if s.Lease != nil {
+		text = append(text, "lease: "+s.Lease.String())
 	}
 	for _, backend := range s.Backends {
 		text = append(text, fmt.Sprintf("%s: %s", backend.Ability, cmp.Or(backend.Backend, "missing")))

@@ -32,7 +32,7 @@ func screenshotTool() *Tool {
 
 func screenshotCall(r *dextra.Screenshot) *Call {
 	return &Call{
-		maxBytes: &r.MaxBytes, pictures: max(1, r.Frames), setsFrame: true,
+		maxBytes: &r.MaxBytes, pictures: max(1, r.Frames), setsFrame: true, looks: true,
 		Run: func(ctx context.Context, c *dextra.Client) (*Reply, error) {
 			sight, err := c.Screenshot(ctx, *r)
 			if err != nil {
@@ -45,16 +45,16 @@ func screenshotCall(r *dextra.Screenshot) *Call {
 
 func describeSight(s *dextra.Sight) string {
 	p := s.Pictures[0]
-	subject, stale := p.Source, ""
+	subject, flaws := p.Source, ""
 	if s.Window != nil {
 		subject = s.Window.String()
 	} else if p.Source == dextra.AllDisplays {
 		subject = "all displays"
 	}
 	for _, frame := range s.Pictures {
-		stale = cmp.Or(stale, staleNote(frame))
+		flaws = cmp.Or(flaws, describeFlaws(frame))
 	}
-	text := []string{fmt.Sprintf("Picture of %s, %dx%d.%s", subject, p.Width, p.Height, stale)}
+	text := []string{fmt.Sprintf("Picture of %s, %dx%d.%s", subject, p.Width, p.Height, flaws)}
 	if len(s.Times) > 0 {
 		text = append(text, fmt.Sprintf("%d frames, at %s ms.", len(s.Times), strings.ReplaceAll(strings.Trim(fmt.Sprint(s.Times), "[]"), " ", ", ")))
 	}
@@ -104,7 +104,7 @@ func zoomTool() *Tool {
 					return nil, err
 				}
 				p := sight.Pictures[0]
-				text := fmt.Sprintf("Zoom of %s in %s, %dx%d.%s x,y still refer to the earlier picture.", subject, p.Source, p.Width, p.Height, staleNote(p))
+				text := fmt.Sprintf("Zoom of %s in %s, %dx%d.%s x,y still refer to the earlier picture.", subject, p.Source, p.Width, p.Height, describeFlaws(p))
 				return &Reply{Text: text, Images: sight.Pictures, Data: sight}, nil
 			},
 		}, r.Validate()

@@ -109,12 +109,18 @@ func resultReply(r *dextra.Result, err error) (*Reply, error) {
 }
 
 func describePicture(p dextra.Picture) string {
-	return fmt.Sprintf("Picture of %s, %dx%d.%s", p.Source, p.Width, p.Height, staleNote(p))
+	return fmt.Sprintf("Picture of %s, %dx%d.%s", p.Source, p.Width, p.Height, describeFlaws(p))
 }
 
-func staleNote(p dextra.Picture) string {
+func describeFlaws(p dextra.Picture) (text string) {
 	if p.Stale {
-		return " It may be out of date: the app has not drawn its covered parts, which are black."
+		text = " It may be out of date: the app has not drawn its covered parts, which are black."
 	}
-	return ""
+	if len(p.Masked) > 0 {
+		text += " Blacked out, as not granted: " + strings.Join(p.Masked, ", ") + "."
+	}
+	if p.Unmask != "" {
+		text += " If you need any, ask the user with " + p.Unmask + "."
+	}
+	return text
 }

@@ -23,7 +23,9 @@ type Tool struct {
 	// Ordered tools run in the order in which a client's calls arrived: they send input, or
 	// decide what later coordinates mean.
 	Ordered bool
-	Params  []Param
+	// Steps says that a call may fail after some of it has run.
+	Steps  bool
+	Params []Param
 
 	prepare func(args json.RawMessage) (*Call, error)
 }
@@ -34,6 +36,7 @@ type Call struct {
 	Run func(ctx context.Context, c *dextra.Client) (*Reply, error)
 
 	// What a batch needs to know of its steps, and to set in them.
+	looks      bool // it alters nothing
 	spots      []dextra.Spot
 	after      *dextra.After
 	maxBytes   *int
@@ -61,7 +64,7 @@ func init() {
 		return []*Tool{
 			listTool(), screenshotTool(), zoomTool(), observeTool(), findTool(), readTool(), waitTool(),
 			clickTool(), typeTool(), keyTool(), scrollTool(), dragTool(), pointerTool(), actTool(),
-			windowTool(), appTool(), clipboardTool(), batchTool(), sessionTool(),
+			windowTool(), appTool(), clipboardTool(), batchTool(), accessTool(), sessionTool(),
 		}
 	})
 }
@@ -94,6 +97,7 @@ func define[A any](t Tool, prepare func(A) (*Call, error)) *Tool {
 		if err != nil {
 			return nil, err
 		}
+		call.looks = call.looks || t.ReadOnly
 		return call, nil
 	}
 	return &t

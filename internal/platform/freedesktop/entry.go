@@ -4,6 +4,7 @@ package freedesktop
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,6 +24,7 @@ type entry struct {
 	dir       string
 	class     string // StartupWMClass
 	mimeTypes []string
+	kind      platform.AppKind
 	terminal  bool
 	shown     bool // a launcher on this desktop lists it
 	deleted   bool // it is no app, and hides entries with its id in later folders
@@ -54,6 +56,7 @@ func parseEntry(id, path, text string, env environment) *entry {
 	// An entry with a bad command stays listed, so that starting it can say what is wrong.
 	if words, err := splitExec(e.exec); err == nil {
 		e.program = programName(words)
+		e.kind = kindOf(g.list("Categories"), e.terminal || runsItsFile(words))
 	}
 	for _, alias := range []string{g.text("Name"), g.translated("GenericName", locales), g.text("GenericName"), e.program, e.class} {
 		alias = joinWords(alias, " ")
@@ -62,6 +65,26 @@ func parseEntry(id, path, text string, env environment) *entry {
 		}
 	}
 	return e
+}
+
+// kindOf goes by the categories of the Desktop Menu Specification.
+func kindOf(categories []string, runsCommands bool) platform.AppKind {
+	switch {
+	case runsCommands, slices.Contains(categories, "TerminalEmulator"):
+		return platform.Terminal
+	case slices.Contains(categories, "WebBrowser"):
+		return platform.Browser
+	case slices.Contains(categories, "IDE"):
+		return platform.IDE
+	}
+	return platform.OtherApp
+}
+
+// runsItsFile reports whether a command is an interpreter whose script is the file to open, as in "java -jar %f".
+func runsItsFile(words []string) bool {
+	return programName(words) == "" && fileCode(words[len(words)-1]) != "" && !slices.ContainsFunc(words, func(word string) bool {
+		return word == "-c" || slices.Contains(opaqueLaunchers, path.Base(word))
+	})
 }
 
 func showsIn(g group, desktops []string) bool {
@@ -79,7 +102,7 @@ func showsIn(g group, desktops []string) bool {
 }
 
 func (e *entry) app() platform.App {
-	return platform.App{ID: e.id, Name: e.name, Aliases: slices.Clone(e.aliases)}
+	return platform.App{ID: e.id, Name: e.name, Aliases: slices.Clone(e.aliases), Kind: e.kind}
 }
 
 // desktopID turns a file's path below applications/, or a reference to it, into an app's id.

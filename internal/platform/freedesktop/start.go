@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -46,6 +47,11 @@ func (a *Apps) Start(ctx context.Context, launch platform.Launch) (platform.Proc
 		return nil, err
 	}
 	makeAccessible(cmd)
+	if a.session.Private != "" {
+		if err := useFreshProfile(cmd, filepath.Join(a.session.Var("XDG_RUNTIME_DIR"), "profiles")); err != nil {
+			return nil, err
+		}
+	}
 	p, err := startProcess(cmd)
 	if err != nil {
 		return nil, err

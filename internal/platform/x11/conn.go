@@ -24,19 +24,21 @@ const serverLimit = 10 * time.Second
 // conn is a connection to an X server, with what every ability needs from it.
 type conn struct {
 	*xgb.Conn
-	link       *link
-	setup      *xproto.SetupInfo
-	screen     *xproto.ScreenInfo
-	root       xproto.Window
-	self       xproto.Window // a hidden window of our own, for selections and timestamps
-	atom       atoms
-	extensions map[string]*xproto.QueryExtensionReply
-	ended      chan struct{}
-	hung       atomic.Bool
+	link               *link
+	display, authority string
+	setup              *xproto.SetupInfo
+	screen             *xproto.ScreenInfo
+	root               xproto.Window
+	self               xproto.Window // a hidden window of our own, for selections and timestamps
+	atom               atoms
+	extensions         map[string]*xproto.QueryExtensionReply
+	ended              chan struct{}
+	hung               atomic.Bool
 
 	listenersMu sync.Mutex
 	listeners   []*func(xgb.Event)
 	clockMu     sync.Mutex
+	freezeMu    sync.Mutex
 	idsMu       sync.Mutex
 	freeIDs     []uint32
 }
@@ -61,7 +63,7 @@ func dial(ctx context.Context, display, authority string) (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &conn{link: &link{socket}, ended: make(chan struct{})}
+	c := &conn{link: &link{socket}, display: display, authority: authority, ended: make(chan struct{})}
 	_ = socket.SetReadDeadline(time.Now().Add(serverLimit))
 	if c.Conn, err = xgb.NewConnNet(c.link); err != nil {
 		socket.Close()
@@ -93,6 +95,10 @@ func (c *conn) prepare() error {
 
 func (c *conn) selectEvents(w xproto.Window, mask uint32) {
 	xproto.ChangeWindowAttributes(c.Conn, w, xproto.CwEventMask, []uint32{mask})
+}
+
+func (c *conn) isOwn(w xproto.Window) bool {
+	return uint32(w)&^c.setup.ResourceIdMask == c.setup.ResourceIdBase
 }
 
 // watchedEvents is the one mask that we select on other clients' windows, since a second would replace it.
@@ -193,6 +199,16 @@ func errWindowGone() error {
 func (c *conn) sync() error {
 	_, err := await(c, xproto.GetInputFocus(c.Conn).Reply)
 	return err
+}
+
+// freeze keeps the server from serving other clients until thaw. Grabs do not nest, hence the lock.
+func (c *conn) freeze() (thaw func()) {
+	c.freezeMu.Lock()
+	xproto.GrabServer(c.Conn)
+	return sync.OnceFunc(func() {
+		xproto.UngrabServer(c.Conn)
+		c.freezeMu.Unlock()
+	})
 }
 
 // now returns the server's time. Every earlier event has been handled when it returns.

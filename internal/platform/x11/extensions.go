@@ -16,7 +16,9 @@ const (
 	extFixes     = "XFIXES"
 	extKeyboard  = "XKEYBOARD"
 	extRandR     = "RANDR"
+	extRecord    = "RECORD"
 	extResource  = "X-Resource"
+	extShape     = "SHAPE"
 	extShm       = "MIT-SHM"
 	extTest      = "XTEST"
 	extXwayland  = "XWAYLAND"
@@ -24,7 +26,7 @@ const (
 
 func (c *conn) queryExtensions() error {
 	cookies := map[string]xproto.QueryExtensionCookie{}
-	for _, name := range []string{extComposite, extDamage, extFixes, extKeyboard, extRandR, extResource, extShm, extTest, extXwayland} {
+	for _, name := range []string{extComposite, extDamage, extFixes, extKeyboard, extRandR, extRecord, extResource, extShape, extShm, extTest, extXwayland} {
 		cookies[name] = xproto.QueryExtension(c.Conn, uint16(len(name)), name)
 	}
 	c.extensions = map[string]*xproto.QueryExtensionReply{}

@@ -17,6 +17,7 @@ type input struct {
 	*conn
 	hasXKB   bool
 	keyboard *keyboard
+	stopKey  *stopKey
 
 	mu      sync.Mutex
 	journal xproto.Atom
@@ -25,7 +26,7 @@ type input struct {
 }
 
 func newInput(c *conn) (*input, error) {
-	in := &input{conn: c, buttons: map[byte]bool{}}
+	in := &input{conn: c, stopKey: newStopKey(c), buttons: map[byte]bool{}}
 	in.keyboard = newKeyboard(in)
 	if !c.has(extTest) {
 		return in, nil

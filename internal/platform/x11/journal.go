@@ -37,8 +37,7 @@ func (in *input) openJournal() error {
 	if err != nil {
 		return err
 	}
-	xproto.GrabServer(in.Conn)
-	defer xproto.UngrabServer(in.Conn)
+	defer in.freeze()()
 	owners := make([]xproto.GetSelectionOwnerCookie, len(slots))
 	for i, slot := range slots {
 		owners[i] = xproto.GetSelectionOwner(in.Conn, slot)

@@ -166,6 +166,9 @@ func (k *keyboard) clearTheWay(v *view) (*view, error) {
 	k.typing, k.unlocked = true, k.unlocked|locks
 	k.note()
 	for _, code := range down {
+		if !k.holds(code) {
+			k.stopKey.lift(code)
+		}
 		k.fakeKey(code, false)
 	}
 	if locks|v.state.latched != 0 {
@@ -259,7 +262,9 @@ func (k *keyboard) Up(_ context.Context, chord keys.Chord) error {
 			}
 			s = stroke{code: view.strokes[key].code}
 		}
-		delete(k.held, key)
+		if delete(k.held, key); key.Plain() == keys.Ctrl {
+			k.stopKey.lift(s.code)
+		}
 		for _, code := range slices.Backward(append(slices.Clone(s.with), s.code)) {
 			if code != 0 && !k.holds(code) {
 				k.fakeKey(code, false)
@@ -297,6 +302,12 @@ func (k *keyboard) Restore(_ context.Context, caughtUp platform.CaughtUp) error 
 	k.typing, k.unlocked, k.group = false, 0, nil
 	k.note()
 	return cmp.Or(failed, k.sync(), late)
+}
+
+// Captured tries a grab that cannot succeed, since its window is not mapped. The server looks for another's grab first.
+func (k *keyboard) Captured(context.Context) (bool, error) {
+	reply, err := await(k.conn, xproto.GrabKeyboard(k.Conn, false, k.self, xproto.TimeCurrentTime, xproto.GrabModeAsync, xproto.GrabModeAsync).Reply)
+	return err == nil && reply.Status == xproto.GrabStatusAlreadyGrabbed, err
 }
 
 func (k *keyboard) Held(context.Context) ([]keys.Key, error) {

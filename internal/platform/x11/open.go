@@ -41,6 +41,7 @@ func assemble(c *conn) (*platform.Platform, error) {
 	if err != nil {
 		return nil, err
 	}
+	overlay := newOverlay(screen)
 	return &platform.Platform{
 		Name:      "x11",
 		Screen:    screen,
@@ -48,7 +49,10 @@ func assemble(c *conn) (*platform.Platform, error) {
 		Keyboard:  input.keyboard,
 		Windows:   windows,
 		Clipboard: newClipboard(c),
-		Choices:   choices(screen, input, windows),
+		Overlay:   overlay,
+		Dialogs:   newDialogs(screen),
+		StopKey:   input.stopKey,
+		Choices:   choices(screen, input, windows, overlay != nil),
 		Ended:     c.ended,
 		Close: func() {
 			input.close()
@@ -59,7 +63,7 @@ func assemble(c *conn) (*platform.Platform, error) {
 	}, nil
 }
 
-func choices(s *screen, in *input, w *windows) []platform.Choice {
+func choices(s *screen, in *input, w *windows, canShow bool) []platform.Choice {
 	choose := func(ability platform.Ability, have bool, backend, extension, fallback string) platform.Choice {
 		if have {
 			return platform.Choice{Ability: ability, Backend: backend, Reason: "the X server offers it"}
@@ -83,6 +87,8 @@ func choices(s *screen, in *input, w *windows) []platform.Choice {
 		choose(platform.CanListDisplays, s.hasMonitors, "RandR 1.5", extRandR, "the whole screen"),
 		choose(platform.CanPoint, in.has(extTest), "XTEST", extTest, ""),
 		choose(platform.CanType, in.has(extTest) && in.hasXKB, "XTEST and XKB", extTest+" and "+extKeyboard, ""),
+		choose(platform.CanStop, in.has(extRecord), "RECORD", extRecord, "a key grab, which fails while a menu is open"),
+		choose(platform.CanShow, canShow, "Composite and Shape", extComposite+" and "+extShape, ""),
 		manager,
 		{Ability: platform.CanCopy, Backend: "CLIPBOARD selection", Reason: "it is part of X11"},
 	}

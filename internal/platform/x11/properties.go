@@ -16,7 +16,10 @@ type atoms struct {
 	Transfer xproto.Atom `x:"_DEXTRA_TRANSFER"`
 	Hidden   xproto.Atom `x:"_DEXTRA_MINIMIZED"`
 	Restored xproto.Atom `x:"_DEXTRA_RESTORED_BOUNDS"`
+	Paused   xproto.Atom `x:"_DEXTRA_PAUSED"`
 
+	Wallpaper        xproto.Atom `x:"_XROOTPMAP_ID"`
+	PicomShadow      xproto.Atom `x:"_COMPTON_SHADOW"`
 	AccessibilityBus xproto.Atom `x:"AT_SPI_BUS"`
 
 	UTF8      xproto.Atom `x:"UTF8_STRING"`

@@ -52,11 +52,14 @@ func (s *screen) CaptureWindow(ctx context.Context, w platform.Window, area imag
 			return nil, err
 		}
 		defer release()
-		pixmap := xproto.Pixmap(s.newID())
-		composite.NameWindowPixmap(s.Conn, place.frame, pixmap)
-		shot, err = s.read(xproto.Drawable(pixmap), area.Min.Add(moved).Sub(place.frameRect.Min), area)
-		xproto.FreePixmap(s.Conn, pixmap)
-		s.freeID(uint32(pixmap))
+		var l layer
+		if l, err = s.readBuffer(place, area.Add(moved)); err == nil {
+			// Outside its shape, a window's buffer keeps what was on the screen there.
+			for _, hole := range (picture.Region{l.Rect}).Without(l.shape...) {
+				l.Fill(hole, color.RGBA{A: 255})
+			}
+		}
+		shot = l.Shot
 	} else {
 		shot, err = s.readOnScreen(area.Add(moved))
 	}

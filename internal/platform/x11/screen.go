@@ -4,9 +4,11 @@ package x11
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"math/bits"
 	"sync"
+	"time"
 
 	"github.com/jezek/xgb/composite"
 	"github.com/jezek/xgb/damage"
@@ -27,6 +29,7 @@ type screen struct {
 	windows     *windows
 	memory      *sharedMemory
 	colors      xproto.VisualInfo // of the root window
+	compositor  xproto.Atom       // the selection that one owns
 	hasMonitors bool
 	canWatch    bool
 	canRedirect bool
@@ -58,7 +61,11 @@ func newScreen(c *conn, w *windows) (*screen, error) {
 		version, err := await(c, composite.QueryVersion(c.Conn, 0, 4).Reply)
 		s.canRedirect = err == nil && version.MinorVersion >= 2 && s.canWatch
 	}
-	s.memory = newSharedMemory(c)
+	selection, err := c.intern([]string{fmt.Sprint("_NET_WM_CM_S", c.link.Screen)})
+	if err != nil {
+		return nil, err
+	}
+	s.compositor, s.memory = selection[0], newSharedMemory(c)
 	s.listen(s.forgetRedirection)
 	return s, c.sync()
 }
@@ -123,11 +130,19 @@ func (s *screen) monitors() ([]platform.Display, error) {
 }
 
 func (s *screen) Capture(_ context.Context, area image.Rectangle) (*platform.Shot, error) {
+	start, composited := time.Now(), s.askComposited()
 	shot, err := s.read(xproto.Drawable(s.root), area.Min, area)
 	if refused(err) {
 		return nil, fault.New(fault.StalePicture, "the displays have changed. Take a new screenshot.")
+	} else if err != nil {
+		return nil, err
 	}
-	return shot, err
+	shot.Composited = composited()
+	if err := s.eraseSprites(shot, start); err != nil {
+		shot.Release()
+		return nil, err
+	}
+	return shot, nil
 }
 
 // read fetches pixels that start at from in a drawable, and labels them as area.
@@ -159,6 +174,11 @@ func (s *screen) read(drawable xproto.Drawable, from image.Point, area image.Rec
 		return nil, err
 	}
 	return shot, nil
+}
+
+// isTrueColor reports whether the screen has the usual pixel layout.
+func (s *screen) isTrueColor() bool {
+	return s.screen.RootDepth == 24 && s.colors.RedMask == 0xff0000 && s.setup.ImageByteOrder == xproto.ImageOrderLSBFirst
 }
 
 // toFrame wraps the usual pixel layout, and converts others such as 16 and 30 bits.

@@ -45,7 +45,9 @@ func (w *windows) readStack(managed bool) ([]placement, error) {
 		}
 		// Toolkits keep tiny or off-screen helper windows mapped.
 		helper := place.clientRect.Dx() < 3 || place.clientRect.Dy() < 3 || candidates[i].unmanaged && !place.Content.Overlaps(whole)
-		if !helper {
+		if place.Class == spriteClass && candidates[i].unmanaged {
+			w.sprites.add(place.frame, place.frameRect)
+		} else if !helper {
 			stack = append(stack, place)
 		}
 	}
@@ -100,7 +102,7 @@ func (w *windows) candidates(managed bool) ([]candidate, error) {
 			for _, client := range framed[child] {
 				found = append(found, candidate{client: client, frame: child})
 			}
-		case a.Class != xproto.WindowClassInputOutput:
+		case a.Class != xproto.WindowClassInputOutput, w.sprites.has(child):
 		case a.OverrideRedirect && viewable:
 			found = append(found, candidate{client: child, frame: child, unmanaged: true})
 		case !managed && (viewable || w.property(child, w.atom.Hidden).word() != 0):
@@ -157,7 +159,9 @@ func (w *windows) clientWithin(frame xproto.Window, depth int) xproto.Window {
 // describe sends every question about a window, and returns the function that reads the answers.
 func (w *windows) describe(c candidate) func() (placement, error) {
 	// Selecting events first means that no change can fall between this reading and the next.
-	w.selectEvents(c.client, watchedEvents)
+	if !w.isOwn(c.client) {
+		w.selectEvents(c.client, watchedEvents)
+	}
 	geometry, identity, state := w.askGeometry(c), w.askIdentity(c.client), w.askState(c)
 	return func() (placement, error) {
 		place := placement{client: c.client, frame: c.frame}
@@ -165,7 +169,9 @@ func (w *windows) describe(c candidate) func() (placement, error) {
 		place.Client = uint64(uint32(c.client) &^ w.setup.ResourceIdMask)
 		err := geometry(&place)
 		identity(&place)
-		state(&place)
+		if state(&place); place.Class == consentClass {
+			place.Kind = platform.Consent
+		}
 		return place, err
 	}
 }
@@ -183,6 +189,7 @@ func (w *windows) askGeometry(c candidate) func(*placement) error {
 			return err
 		}
 		place.frameRect = rect(frame.X, frame.Y, frame.Width+2*frame.BorderWidth, frame.Height+2*frame.BorderWidth)
+		place.border, place.hasAlpha = int(frame.BorderWidth), frame.Depth == 32
 		place.clientRect = rect(at.DstX, at.DstY, client.Width, client.Height)
 		place.Content = cmp.Or(grow(place.clientRect, shadow.words(), -1).Intersect(place.frameRect), place.clientRect)
 		place.Bounds = grow(place.Content, decoration.words(), 1)

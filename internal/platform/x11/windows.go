@@ -23,6 +23,7 @@ type windows struct {
 	truePIDs bool // the server's process ids are those of our own namespace
 	outdated atomic.Bool
 	pings    atomic.Uint32
+	sprites  spriteLog
 
 	mu      sync.Mutex
 	stack   []placement
@@ -34,12 +35,14 @@ type placement struct {
 	platform.Window
 	client, frame         xproto.Window // frame is the root's child that holds client, or client itself
 	clientRect, frameRect image.Rectangle
+	border                int // of frame
+	hasAlpha              bool
 	protocols             []uint32
 	hidden                []image.Rectangle // the parts that are covered or off screen
 }
 
 func newWindows(c *conn) (*windows, error) {
-	w := &windows{conn: c}
+	w := &windows{conn: c, sprites: spriteLog{places: map[xproto.Window]image.Rectangle{}, others: map[xproto.Window]image.Rectangle{}}}
 	w.host, _ = os.Hostname()
 	w.truePIDs = c.has(extResource) && w.askPID(c.self)() == os.Getpid()
 	w.outdated.Store(true)
@@ -47,14 +50,18 @@ func newWindows(c *conn) (*windows, error) {
 		if w.changesList(event) {
 			w.outdated.Store(true)
 		}
+		w.sprites.note(event)
 	})
 	return w, c.sync()
 }
 
 func (w *windows) changesList(event xgb.Event) bool {
 	switch e := event.(type) {
-	case xproto.MapNotifyEvent, xproto.UnmapNotifyEvent, xproto.DestroyNotifyEvent, xproto.ConfigureNotifyEvent,
-		xproto.ReparentNotifyEvent, xproto.CirculateNotifyEvent, xproto.GravityNotifyEvent:
+	case xproto.ConfigureNotifyEvent:
+		return !w.sprites.has(e.Window)
+	case xproto.MapNotifyEvent:
+		return !w.sprites.has(e.Window)
+	case xproto.UnmapNotifyEvent, xproto.DestroyNotifyEvent, xproto.ReparentNotifyEvent, xproto.CirculateNotifyEvent, xproto.GravityNotifyEvent:
 		return true
 	case xproto.PropertyNotifyEvent:
 		switch a := &w.atom; e.Atom {
@@ -75,6 +82,8 @@ func (w *windows) Subscribe(changed chan<- struct{}) func() {
 		}
 	})
 }
+
+func (w *windows) Freeze() (thaw func()) { return w.freeze() }
 
 // current returns the stack as of now, which callers must not change, and whether a window manager runs.
 func (w *windows) current() ([]placement, bool, error) {

@@ -1,0 +1,203 @@
+package dextra
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"slices"
+
+	"github.com/dextra-mcp/dextra/internal/fault"
+	"github.com/dextra-mcp/dextra/internal/keys"
+	"github.com/dextra-mcp/dextra/internal/platform"
+	"github.com/dextra-mcp/dextra/internal/policy"
+	"github.com/dextra-mcp/dextra/internal/tree"
+)
+
+func errAsking() error {
+	return fault.New(AccessPending, "the user is being asked for access, and no input is sent until they have answered. Try again afterwards.")
+}
+
+func errSystemDialog(name string) error {
+	return fault.New(SystemDialog, "%s is the system's, and only the user may answer it. Ask them to, then try again.", name)
+}
+
+func errLocked() error {
+	return fault.New(ScreenLocked, "the screen is locked. Ask the user to unlock it, then try again.")
+}
+
+// captor returns the popup that takes input wherever the focus and the pointer are, if there is one. It fails
+// if the desktop takes no input from an agent now. thorough also asks the screen saver, which takes longer.
+func (d *Desktop) captor(ctx context.Context, s *scene, thorough bool) (*Window, error) {
+	if s.find(func(w *Window) bool { return w.native.Kind == platform.Consent }) != nil {
+		return nil, errAsking()
+	}
+	menu := s.find(func(w *Window) bool { return w.native.Kind == platform.Menu })
+	captured, err := d.platform.Keyboard.Captured(ctx)
+	if err != nil || !captured {
+		return menu, err
+	}
+	if prompt := s.find(func(w *Window) bool { return w.native.Showing && policy.AsksForSecrets(w.native.Class) }); prompt != nil {
+		return nil, errSystemDialog(prompt.name())
+	}
+	if s.find(s.isLockScreen) != nil || thorough && menu == nil && d.platform.Lock.Locked(ctx) {
+		return nil, errLocked()
+	}
+	switch top := s.find(func(w *Window) bool { return w.Active || w.isInteractivePopup() }); {
+	case top != nil && top.isPopup():
+		return top, nil
+	case top == nil:
+		// A desktop's shell draws its prompts in no window. But a window manager also captures the keyboard while its shortcut is down.
+		if down, err := d.platform.Keyboard.Held(ctx); err != nil || len(down) == 0 {
+			return nil, cmp.Or(err, errSystemDialog("the prompt that holds the keyboard"))
+		}
+	}
+	return menu, nil
+}
+
+// isLockScreen reports whether a window is all that its program shows, fills a display, and is beyond the window manager's reach.
+func (s *scene) isLockScreen(w *Window) bool {
+	return w.native.Kind == platform.Popup && s.displayOf(w.native.Bounds).area.In(w.native.Bounds) &&
+		s.find(func(other *Window) bool { return other.isApp() && other.native.Client == w.native.Client }) == nil
+}
+
+// permitStep refuses a planned step before anything is borrowed or sent. Real input is checked again as it goes out.
+func (c *Client) permitStep(ctx context.Context, s *scene, st *step) error {
+	need := s.need
+	if need == policy.None {
+		return nil
+	}
+	if st.keys || st.types || len(st.points) > 0 && (len(c.held.buttons) > 0 || len(c.held.keys) > 0 && !st.hover) {
+		need = TierFull
+	}
+	lands := st.aim
+	if st.direct && len(st.points) > 0 {
+		var err error
+		if lands, err = c.desktop.windowAt(ctx, s, st.points[0]); err != nil {
+			return err
+		}
+	}
+	// Moving over the bare desktop does nothing. For keys without a window, what captures them is looked for later.
+	if lands == nil && (len(st.points) == 0 || st.hover) {
+		return nil
+	}
+	if err := s.permit(lands, need); err != nil {
+		return err
+	}
+	if need < TierFull && s.standing(lands).tier() < TierFull && c.pastes(ctx, s, st) {
+		return fault.Append(s.permit(lands, TierFull), "Pasting counts as typing.")
+	}
+	// A window that is dragged by its frame is itself under the pointer at the end.
+	if last := len(st.points) - 1; last > 0 && lands != nil && st.points[0].In(lands.native.Content) && !st.points[last].In(lands.native.Bounds) {
+		return s.permitDrop(s.topAt(st.points[last]))
+	}
+	return nil
+}
+
+func (s *scene) permitDrop(w *Window) error {
+	if w == nil {
+		return nil
+	}
+	return s.permit(w, TierFull)
+}
+
+// permitDropAt checks the window that is now at an offset from the pointer. A drag's icon is no window to a click.
+func (c *Client) permitDropAt(ctx context.Context, offset image.Point) error {
+	d := c.desktop
+	now, err := d.lookAgain(ctx, d.acting)
+	if err != nil {
+		return err
+	}
+	under, err := d.underPointer(ctx, now, offset)
+	return cmp.Or(err, now.permitDrop(under))
+}
+
+// pastes reports whether a step would press a control that pastes.
+func (c *Client) pastes(ctx context.Context, s *scene, st *step) bool {
+	if st.element != nil || st.hover || st.aim == nil || len(st.points) == 0 {
+		return st.element != nil && policy.IsPaste(st.element.Name)
+	}
+	r, err := c.desktop.read(ctx, s, s.host(st.aim), platform.Scope{})
+	if err != nil {
+		return false
+	}
+	var nodes []*tree.Node
+	for _, line := range r.lines(nil) {
+		if line.Role.IsControl() && policy.IsPaste(line.Name) {
+			nodes = append(nodes, line.Node)
+		}
+	}
+	return c.desktop.place(ctx, s, r, nodes) == nil && slices.ContainsFunc(nodes, func(n *tree.Node) bool { return st.points[0].In(n.Bounds) })
+}
+
+func (d *Desktop) windowAt(ctx context.Context, s *scene, p image.Point) (*Window, error) {
+	top, err := d.platform.Windows.At(ctx, p)
+	return s.byHandle(top), err
+}
+
+// admit checks the windows as they are now, and keeps them so until thaw is called: the input that is sent
+// meanwhile lands where it was checked. thaw is never nil.
+func (c *Client) admit(ctx context.Context, check func(now *scene) error) (thaw func(), err error) {
+	d := c.desktop
+	thaw = d.platform.Windows.Freeze()
+	now, err := d.lookAgain(ctx, d.acting)
+	if err = cmp.Or(ctx.Err(), err); err == nil {
+		err = check(now)
+	}
+	if err != nil {
+		thaw()
+	}
+	return thaw, err
+}
+
+// atPointer sends a press or a turn of the wheel, if the window under the pointer allows it.
+func (c *Client) atPointer(ctx context.Context, need Tier, send func() error) error {
+	d := c.desktop
+	thaw, err := c.admit(ctx, func(now *scene) error {
+		captor, err := d.captor(ctx, now, false)
+		if err == nil && captor != nil {
+			err = now.permit(captor, need)
+		}
+		if err != nil {
+			return err
+		}
+		under, err := d.underPointer(ctx, now, image.Point{})
+		return cmp.Or(err, now.permit(under, need))
+	})
+	defer thaw()
+	if err != nil {
+		return err
+	}
+	return send()
+}
+
+func (d *Desktop) underPointer(ctx context.Context, s *scene, offset image.Point) (*Window, error) {
+	at, _, err := d.platform.Pointer.State(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return d.windowAt(ctx, s, at.Add(offset))
+}
+
+// permitKeys checks the window that keys would reach.
+func (d *Desktop) permitKeys(ctx context.Context, s *scene) error {
+	captor, err := d.captor(ctx, s, false)
+	if err != nil {
+		return err
+	}
+	return s.permit(cmp.Or(captor, s.active()), TierFull)
+}
+
+// permitChords refuses a chord that, with the keys that are down already, would end the session or switch the console.
+func (d *Desktop) permitChords(ctx context.Context, chords []keys.Chord, stayDown bool) error {
+	down, err := d.platform.Keyboard.Held(ctx)
+	for _, chord := range chords {
+		all := slices.Concat(down, chord)
+		if shortcut, blocked := policy.Blocked(all); blocked {
+			return fault.New(BlockedShortcut, "%v %s, so nothing was sent. Ask the user if it is needed.", shortcut.Chord, shortcut.Does)
+		}
+		if stayDown {
+			down = all
+		}
+	}
+	return err
+}
