@@ -168,6 +168,7 @@ func TestTheStopKeyEndsTypingAndLetsGoOfEverything(t *testing.T) {
 
 	// Keys that are held until they repeat are one press.
 	s.user.do("[key(code, True) for code in (133, 37, 9)], time.sleep(0.9), [key(code, False) for code in (9, 37, 133)]")
+	holder.call("key", args{"keys": "Escape"})
 	holder.call("click", args{"element": "flip", "target": "fixture", "after": "none"})
 	f.becomes("log", []string{"flip"})
 }

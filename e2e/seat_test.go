@@ -131,7 +131,7 @@ var waysIn = map[string]func(host script, flags map[string]string) caller{
 	},
 	"command": func(host script, flags map[string]string) caller {
 		return func(tool string, arguments args) string {
-			argv := append([]string{binary, tool, "--json"}, flagWords(flags)...)
+			argv := command(flags, tool, "--json")
 			for name, value := range arguments {
 				argv = append(argv, fmt.Sprintf("--%s=%v", name, value))
 			}
@@ -163,16 +163,18 @@ var waysIn = map[string]func(host script, flags map[string]string) caller{
 	},
 }
 
-func flagWords(flags map[string]string) (words []string) {
+// command gives the settings as variables, since observe has a flag picture of its own.
+func command(flags map[string]string, words ...string) []string {
+	argv := []string{"env"}
 	for name, value := range flags {
-		words = append(words, "--"+name+"="+value)
+		argv = append(argv, "DEXTRA_"+strings.ToUpper(name)+"="+value)
 	}
-	return words
+	return append(append(argv, binary), words...)
 }
 
 func viaMCP(host script, flags map[string]string) caller {
 	d := host.d
-	m, err := testbed.StartMCP(d.env, host.under(append([]string{binary, "mcp"}, flagWords(flags)...)...)...)
+	m, err := testbed.StartMCP(d.env, host.under(command(flags, "mcp")...)...)
 	d.must(err)
 	d.Cleanup(m.Stop)
 	return func(tool string, arguments args) string {

@@ -4,6 +4,7 @@ package desktops
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/dextra-mcp/dextra/internal/fault"
@@ -42,12 +43,8 @@ func Choose(ctx context.Context, setting string, env []string, start Starter) (s
 		found, err := start(name)
 		return because(found, "it was asked for by name"), err
 	}
-	for _, variable := range env {
-		if display, ok := strings.CutPrefix(variable, "DISPLAY="); ok {
-			if info, ok := private.ByDisplay(display); ok {
-				return because(info.Session, "DISPLAY names a private desktop"), nil
-			}
-		}
+	if named, ok := privateIn(env); ok {
+		return because(named, "DISPLAY names a private desktop"), nil
 	}
 	reason := "a private desktop was asked for"
 	if setting != Private {
@@ -63,10 +60,30 @@ func Choose(ctx context.Context, setting string, env []string, start Starter) (s
 
 // Users returns the desktop that the user sits at, even if the environment names a private one.
 func Users(ctx context.Context, env []string) (session.Session, error) {
-	return session.Find(ctx, env, func(display string) bool {
-		_, isPrivate := private.ByDisplay(display)
-		return isPrivate
-	})
+	if named, ok := privateIn(env); ok {
+		env = slices.DeleteFunc(slices.Clone(env), func(variable string) bool { return slices.Contains(named.Vars, variable) })
+	}
+	found, err := session.Find(ctx, env, isPrivate)
+	if err == nil && isPrivate(found.Display) {
+		return session.Session{}, session.ErrNone
+	}
+	return found, err
+}
+
+func isPrivate(display string) bool {
+	_, ok := private.ByDisplay(display)
+	return ok
+}
+
+func privateIn(env []string) (session.Session, bool) {
+	for _, variable := range env {
+		if display, ok := strings.CutPrefix(variable, "DISPLAY="); ok {
+			if info, ok := private.ByDisplay(display); ok {
+				return info.Session, true
+			}
+		}
+	}
+	return session.Session{}, false
 }
 
 func because(s session.Session, reason string) session.Session {

@@ -72,10 +72,17 @@ def click(at_x: int, at_y: int) -> None:
 
 
 def grab_keyboard(on: bool) -> None:
-    """Takes the keys with no window, as a desktop shell's own prompt does."""
-    if on:
-        x.XSetInputFocus(display, c.c_ulong(0), 0, c.c_ulong(0))
-    done(x.XGrabKeyboard(display, root, 0, 1, 1, c.c_ulong(0)) if on else x.XUngrabKeyboard(display, c.c_ulong(0)))
+    """Takes the focus and the keys with a window that does not show, as a desktop shell's own prompt does."""
+    now = c.c_ulong(0)
+    if not on:
+        return done(x.XUngrabKeyboard(display, now))
+    window = c.c_ulong(x.XCreateSimpleWindow(display, root, -9, -9, 1, 1, 0, now, now))
+    attributes = (c.c_long * 14)()
+    attributes[11] = 1  # override_redirect
+    x.XChangeWindowAttributes(display, window, c.c_ulong(1 << 9), attributes)
+    x.XMapWindow(display, window)
+    x.XSetInputFocus(display, window, 0, now)
+    return done(x.XGrabKeyboard(display, window, 0, 1, 1, now))
 
 
 def lock_group(group: int) -> None:
