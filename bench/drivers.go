@@ -85,7 +85,7 @@ func openDrivers(s *stage, servers []server) ([]driver, error) {
 		return nil, err
 	}
 	s.cleanUp = append(s.cleanUp, func() { _ = desktop.Close() })
-	return append([]driver{drivers[0], &toolDriver{stage: s, call: s.callCommand}, &library{stage: s, Client: desktop.NewClient(dextra.ClientOptions{})}}, drivers[1:]...), nil
+	return append([]driver{drivers[0], &toolDriver{stage: s, call: s.callCommand}, &library{stage: s, Client: desktop.NewClient(dextra.ClientOptions{Access: dextra.Access{Never: []string{maskedApp}}})}}, drivers[1:]...), nil
 }
 
 func afterTyping(settle bool) dextra.After {
@@ -129,7 +129,7 @@ type toolDriver struct {
 
 func dextraServer(s *stage) server {
 	return server{
-		argv: []string{s.binary, "mcp", "--access", "all"},
+		argv: []string{s.binary, "mcp"},
 		cool: func() error {
 			_, err := s.run("daemon", "stop")
 			return err

@@ -15,7 +15,7 @@ import (
 )
 
 // stage is a private desktop with real apps: Calc fills one workspace, the widget factory and
-// Mousepad another, and the fixture stands in front on both.
+// Mousepad another, and the fixture stands in front on both. Partly under it lies an app that is masked.
 type stage struct {
 	binary, name string
 	size         image.Point
@@ -23,6 +23,8 @@ type stage struct {
 	fixture      *testbed.Process
 	cleanUp      []func()
 }
+
+const maskedApp = "masked"
 
 func setStage(binary, size string) (*stage, error) {
 	home, err := os.MkdirTemp("", "dextra-bench")
@@ -54,7 +56,7 @@ func (s *stage) build(size string) error {
 			s.env = append(s.env, variable)
 		}
 	}
-	s.env = append(s.env, "SAL_USE_VCLPLUGIN=gtk3", "DO_NOT_TRACK=1", "CUA_TELEMETRY_ENABLED=0", "CUA_DRIVER_RS_TELEMETRY_ENABLED=0")
+	s.env = append(s.env, "DEXTRA_NEVER="+maskedApp, "SAL_USE_VCLPLUGIN=gtk3", "DO_NOT_TRACK=1", "CUA_TELEMETRY_ENABLED=0", "CUA_DRIVER_RS_TELEMETRY_ENABLED=0")
 	for _, words := range [][]string{
 		{"app", "soffice", "--args", `["--calc", "--nologo", "--norestore"]`, "--timeout_ms", "120000"},
 		{"wait", "still", "--ms", "3000", "--timeout_ms", "60000"},
@@ -67,20 +69,28 @@ func (s *stage) build(size string) error {
 		{"app", "gtk3-widget-factory"},
 		{"window", "move", "--x", "0", "--y", "0"},
 	} {
-		if _, err := s.run(words...); err != nil {
+		if _, err := s.run(append(words, "--access", "all")...); err != nil {
 			return err
 		}
 	}
-	var err error
-	if s.fixture, err = testbed.StartScript(s.env, testbed.Fixture, "--above", "--at", "60,560"); err != nil {
-		return err
+	_, err := s.addFixture("--name", maskedApp, "--at", "300,600")
+	if err == nil {
+		s.fixture, err = s.addFixture("--at", "60,560")
 	}
-	s.cleanUp = append(s.cleanUp, s.fixture.Stop)
-	if err := s.fixture.Eval("window.stick()", nil); err != nil {
+	if err != nil {
 		return err
 	}
 	_, err = s.run("wait", "--ms", "1000")
 	return err
+}
+
+func (s *stage) addFixture(flags ...string) (*testbed.Process, error) {
+	fixture, err := testbed.StartScript(s.env, testbed.Fixture, append(flags, "--above")...)
+	if err != nil {
+		return nil, err
+	}
+	s.cleanUp = append(s.cleanUp, fixture.Stop)
+	return fixture, fixture.Eval("window.stick()", nil)
 }
 
 func (s *stage) close() {
