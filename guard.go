@@ -70,7 +70,8 @@ func (c *Client) permitStep(ctx context.Context, s *scene, st *step) error {
 		need = TierFull
 	}
 	lands := st.aim
-	if st.direct && len(st.points) > 0 {
+	// While a button is down, the aim is the window that it went down in.
+	if len(c.held.buttons) > 0 && len(st.points) > 0 {
 		var err error
 		if lands, err = c.desktop.windowAt(ctx, s, st.points[0]); err != nil {
 			return err

@@ -45,12 +45,18 @@ func TestTheCursorShowsToTheUserAlone(t *testing.T) {
 			a.effect("unchanged", "click", f.at(widget))
 			s.contains(library("click", f.at(widget)), ": unchanged")
 		}
+		// An answer that lies wholly under the pill, which has come to rest, is still seen.
+		a.call("pointer", point(f.where("canvas").Min.Add(image.Pt(5, 5))))
+		f.do("paint(place('dot', Gtk.EventBox(), 60, 292, 12, 12), 'white'), widgets['dot'].show()")
+		time.Sleep(700 * time.Millisecond)
+		f.do("later(150, lambda: paint(widgets['dot'], 'black'))")
+		a.effect("changed", "wait", args{"until": "changed", "target": "d1", "timeout_ms": 500})
+		f.do("widgets['dot'].destroy()")
 		if !composited {
-			f.do("widgets['dead'].get_toplevel().set_focus(entry)")
 			band := image.Rect(0, f.where("canvas").Min.Y, 1280, 720)
-			if after := a.see(args{"format": "png"}); !bytes.Equal(crop(before, band).Pix, crop(after, band).Pix) {
-				t.Error("the cursor left a mark in the picture")
-			}
+			eventually(s.desk, "a picture with no mark of the cursor", func() bool {
+				return bytes.Equal(crop(before, band).Pix, crop(a.see(args{"format": "png"}), band).Pix)
+			}, true)
 		}
 		library("session", args{"op": "end"})
 

@@ -126,13 +126,14 @@ func (c *cursor) frame(now time.Time, rearranged bool) time.Duration {
 	for _, edge := range c.glow {
 		edge.show(image.Point{}, raise)
 	}
+	// Each sprite goes on top as it is shown, and the arrow belongs above the trail.
 	rippling := c.drawEffect(now)
 	if c.away {
 		c.pill.hide()
 		c.arrow.hide()
 	} else {
 		c.pill.show(c.pillPlace(), raise)
-		c.arrow.show(c.place.point(), raise || moving || rippling)
+		c.arrow.show(c.place.point(), raise || moving)
 	}
 	switch {
 	case moving || rippling:

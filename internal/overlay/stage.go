@@ -13,6 +13,8 @@ import (
 
 const (
 	frameTime = time.Second / 60
+	// headStart lets most actions finish before their animation takes any of the processor. The eye does not miss it.
+	headStart = 90 * time.Millisecond
 	// followGap limits how often windows that keep changing make the stage look at them.
 	followGap = 100 * time.Millisecond
 )
@@ -189,9 +191,8 @@ func (s *Stage) run() {
 	rearranged := make(chan struct{}, 1)
 	defer s.windows.Subscribe(rearranged)()
 	var followAt time.Time // zero while the windows are as they were
-	for {
-		// Whatever asks for a frame has more pressing work for the processor just now.
-		time.Sleep(frameTime)
+	for gap := headStart; ; {
+		time.Sleep(gap)
 		work, goOn := s.take()
 		if !goOn {
 			return
@@ -209,6 +210,9 @@ func (s *Stage) run() {
 			s.raiseNotice()
 		}
 		wait := s.drawFrame(now, follow)
+		if gap = headStart; wait == 0 {
+			gap = frameTime
+		}
 		if !followAt.IsZero() {
 			wait = min(wait, time.Until(followAt))
 		}

@@ -5,6 +5,7 @@ package x11
 import (
 	"context"
 	"image"
+	"sync/atomic"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/damage"
@@ -21,6 +22,7 @@ type watch struct {
 	damage  damage.Damage
 	parts   xfixes.Region
 	origin  image.Point // of the watched window on the desktop
+	stirred atomic.Bool // it has sent its event
 	cleanUp []func()
 }
 
@@ -29,7 +31,7 @@ func (s *screen) Watch(ctx context.Context, w *platform.Window, drawn chan<- str
 		return nil, fault.New(fault.Unsupported, "the X server has no Damage extension.")
 	}
 	if w == nil {
-		return s.watch(s.root, image.Point{}, drawn)
+		return s.watchScreen(drawn)
 	}
 	place, err := s.windows.placeOf(ctx, w.Handle)
 	if err != nil {
@@ -55,6 +57,7 @@ func (s *screen) watch(window xproto.Window, origin image.Point, drawn chan<- st
 	notify := s.extensions[extDamage].FirstEvent + damage.Notify
 	w.cleanUp = append(w.cleanUp, s.listen(func(event xgb.Event) {
 		if e, ok := event.(extensionEvent); ok && e[0] == notify && xgb.Get32(e[8:]) == uint32(w.damage) {
+			w.stirred.Store(true)
 			signal(drawn)
 		}
 	}))
