@@ -133,10 +133,10 @@ func (c *Client) resolveWish(ctx context.Context, s *scene, rule Rule) (Wish, er
 		app     platform.App
 		command *Command
 	)
-	switch name := fold(rule.App); {
-	case name == shell.ID:
+	switch name := fold(rule.App); name {
+	case shell.ID:
 		app = shell
-	case name == clipboard.ID:
+	case clipboard.ID:
 		app, rule.Tier = clipboard, policy.None
 	default:
 		resolved, err := c.resolveApp(ctx, s, App{Op: AppSwitch, App: rule.App})

@@ -45,7 +45,6 @@ type App struct {
 // Validate checks the arguments without looking at the desktop.
 func (r App) Validate() error {
 	op := cmp.Or(r.Op, AppOpen)
-	starts := op == AppOpen || op == AppRelaunch
 	switch {
 	case !slices.Contains([]AppOp{AppOpen, AppSwitch, AppQuit, AppRelaunch, AppHide, AppUnhide}, op):
 		return invalid("the op %s is unknown. Use open, switch, quit, relaunch, hide or unhide.", quote(string(op)))
@@ -53,7 +52,7 @@ func (r App) Validate() error {
 		return invalid("app is missing. Give a name, an id or a program's path.")
 	case r.Target != "":
 		return invalid("app takes no target.")
-	case !starts && (len(r.Args) > 0 || r.Timeout != 0):
+	case !r.starts() && (len(r.Args) > 0 || r.Timeout != 0):
 		return invalid("args and timeout_ms go with op=open and op=relaunch, not op=%s.", op)
 	case r.Force && op != AppQuit && op != AppRelaunch:
 		return invalid("force goes with op=quit and op=relaunch, not op=%s.", op)
@@ -63,19 +62,7 @@ func (r App) Validate() error {
 	return cmp.Or(r.validate(), within("the number of args", len(r.Args), MaxArguments), within("timeout_ms", r.Timeout, MaxWait))
 }
 
-// App opens, switches to, hides or ends an app. Opening asks the user for a grant that is missing, and tells four outcomes apart: a window
-// appeared, the app was open already, it runs without a window (NoWindow), it exited (LaunchFailed).
-func (c *Client) App(ctx context.Context, r App) (*Result, error) {
-	var missing []Wish
-	result, err := c.app(ctx, r, &missing)
-	if len(missing) == 0 {
-		return result, err
-	}
-	if err := c.ask(ctx, c.rights().question("", missing)); err != nil {
-		return nil, coded(err)
-	}
-	return c.app(ctx, r, &missing)
-}
+func (r App) starts() bool { return r.Op == "" || r.Op == AppOpen || r.Op == AppRelaunch }
 
 func (r App) intent() intent {
 	doing := map[AppOp]string{AppSwitch: "Switching to", AppQuit: "Quitting", AppRelaunch: "Restarting", AppHide: "Hiding", AppUnhide: "Showing"}[r.Op]
@@ -83,8 +70,12 @@ func (r App) intent() intent {
 	return intent{need: TierRead, doing: cmp.Or(doing, "Opening")}
 }
 
-// app sets missing if it was refused for want of something that the user could grant.
-func (c *Client) app(ctx context.Context, r App, missing *[]Wish) (*Result, error) {
+// App opens, switches to, hides or ends an app. Opening asks the user for a grant that is missing, and tells four outcomes apart: a window
+// appeared, the app was open already, it runs without a window (NoWindow), it exited (LaunchFailed).
+func (c *Client) App(ctx context.Context, r App) (*Result, error) {
+	if err := c.askToOpen(ctx, r); err != nil {
+		return nil, coded(err)
+	}
 	action := r.Action
 	action.Foreground = true // what is asked for here is meant to last
 	return c.act(ctx, action, r.Validate(), r.intent(), func(ctx context.Context, s *scene) (*step, error) {
@@ -93,7 +84,7 @@ func (c *Client) app(ctx context.Context, r App, missing *[]Wish) (*Result, erro
 		if err != nil {
 			return nil, err
 		}
-		st := &step{summary: fmt.Sprintf("app %s %s", op, app.label()), subject: filepath.Base(app.known.Name), direct: true, unasked: true, shows: op == AppOpen || op == AppRelaunch}
+		st := &step{summary: fmt.Sprintf("app %s %s", op, app.label()), subject: filepath.Base(app.known.Name), direct: true, unasked: true, shows: r.starts()}
 		windows := s.filter(func(w *Window) bool { return w.isApp() && app.owns(w) })
 		if op == AppOpen && policy.KindOf(app.known) == platform.Terminal {
 			// The agent's own terminal is of no use to it.
@@ -102,8 +93,8 @@ func (c *Client) app(ctx context.Context, r App, missing *[]Wish) (*Result, erro
 		if op != AppOpen && op != AppSwitch && len(windows)+len(app.processes) > 0 {
 			err = s.permitInFull(app, windows)
 		}
-		if st.shows && err == nil {
-			*missing, err = s.rights.permitOpening(app)
+		if r.starts() && err == nil {
+			_, err = s.rights.permitOpening(app)
 		}
 		switch {
 		case err != nil:

@@ -135,6 +135,7 @@ func (c *Client) openDialog(ctx context.Context, seat *Desktop, q Question) (*ov
 	}
 	c.letGo(ctx)
 	c.desktop.letAllGo(ctx)
+	c.desktop.stage.Clear() // a pill could hide a part of the question
 	dialog, err := overlay.Open(ctx, seat.platform, q.prompt(), s.activeDisplay().workArea)
 	if err != nil {
 		return nil, unshown{err}

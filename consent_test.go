@@ -55,4 +55,9 @@ func TestAskingAgainJoinsTheDialogUntilSilenceDenies(t *testing.T) {
 	if c.Close(); dialogs() != "" {
 		t.Fatal("the dialog outlived its client")
 	}
+	for range 2 {
+		if _, err := c.App(ctx, App{App: "mousepad"}); CodeOf(err) != AccessPending || !strings.Contains(err.Error(), "same call again") {
+			t.Fatalf("opening an app got %v", err)
+		}
+	}
 }

@@ -21,6 +21,10 @@ func errSystemDialog(name string) error {
 	return fault.New(SystemDialog, "%s is the system's, and only the user may answer it. Ask them to, then try again.", name)
 }
 
+func errCaptured(captor *Window) error {
+	return fault.New(Covered, "%s of %s is open and would take the input. Close it first.", captor.name(), captor.App)
+}
+
 func errLocked() error {
 	return fault.New(ScreenLocked, "the screen is locked. Ask the user to unlock it, then try again.")
 }
@@ -56,7 +60,8 @@ func (d *Desktop) captor(ctx context.Context, s *scene, thorough bool) (*Window,
 
 // isLockScreen reports whether a window is all that its program shows, fills a display, and is beyond the window manager's reach.
 func (s *scene) isLockScreen(w *Window) bool {
-	return w.native.Kind == platform.Popup && s.displayOf(w.native.Bounds).area.In(w.native.Bounds) &&
+	const margin = 2 // xsecurelock leaves one, so that compositors treat it as any window
+	return w.native.Kind == platform.Popup && s.displayOf(w.native.Bounds).area.Inset(margin).In(w.native.Bounds) &&
 		s.find(func(other *Window) bool { return other.isApp() && other.native.Client == w.native.Client }) == nil
 }
 
@@ -179,11 +184,14 @@ func (d *Desktop) underPointer(ctx context.Context, s *scene, offset image.Point
 	return d.windowAt(ctx, s, at.Add(offset))
 }
 
-// permitKeys checks the window that keys would reach.
-func (d *Desktop) permitKeys(ctx context.Context, s *scene) error {
+// permitKeys checks the window that keys would reach. If they are meant for one, no other app's popup may take them.
+func (d *Desktop) permitKeys(ctx context.Context, s *scene, meant *Window) error {
 	captor, err := d.captor(ctx, s, false)
 	if err != nil {
 		return err
+	}
+	if captor != nil && meant != nil && captor.App != meant.App {
+		return errCaptured(captor)
 	}
 	return s.permit(cmp.Or(captor, s.active()), TierFull)
 }

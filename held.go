@@ -45,7 +45,10 @@ func (c *Client) watchHeld(s *scene) {
 	var watching context.Context
 	watching, c.held.unwatch = context.WithCancel(context.Background())
 	go func() {
-		for watching.Err() == nil && c.desktop.whileKeysMayLand(watching, s, MaxHold) == nil {
+		// Each further key starts MaxHold anew.
+		var refusal error
+		for refusal == nil {
+			refusal = c.desktop.whileKeysMayLand(watching, s, MaxHold)
 		}
 		if watching.Err() == nil {
 			c.withTurn(func(ctx context.Context) {
@@ -61,7 +64,7 @@ func (c *Client) watchHeld(s *scene) {
 func (d *Desktop) whileKeysMayLand(ctx context.Context, s *scene, duration time.Duration) error {
 	var refusal error
 	_, _, err := d.awaitScene(ctx, s, duration, func(now *scene) bool {
-		refusal = d.permitKeys(ctx, now)
+		refusal = d.permitKeys(ctx, now, nil)
 		return refusal != nil
 	})
 	return cmp.Or(err, refusal)

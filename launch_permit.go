@@ -1,6 +1,7 @@
 package dextra
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,6 +25,25 @@ func (a *resolvedApp) started() Command {
 		return Command{Program: a.launch.Program, Args: a.launch.Args, Dir: a.launch.Caller.Dir}
 	}
 	return Command{Program: a.id, Args: a.launch.Args}
+}
+
+// askToOpen asks the user for what starting an app lacks. It leaves all other trouble for the action to report.
+func (c *Client) askToOpen(ctx context.Context, r App) error {
+	if options := c.settings(); !r.starts() || options.Access.All || options.ReadOnly || r.Validate() != nil {
+		return nil
+	}
+	var missing []Wish
+	s, err := c.look(ctx)
+	if err != nil {
+		return err
+	}
+	if app, err := c.resolveApp(ctx, s, r); err == nil {
+		missing, _ = s.rights.permitOpening(app)
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	return c.ask(ctx, s.rights.question("", missing))
 }
 
 // permitOpening returns the refusal to open an app, and what the user could be asked for to lift it.

@@ -126,7 +126,7 @@ func (w Wish) row() overlay.Row {
 		row.Gets = "read and replace"
 	case w.Command != nil:
 		row.Name, row.Detail, row.Code, row.Caution = "Run this command", "", w.Command.String(), "It runs with your rights."
-		if w.Command.Dir != "" {
+		if row.Gets = "in its windows: " + row.Gets; w.Command.Dir != "" {
 			row.Caution = "It runs with your rights, in " + Command{Program: w.Command.Dir}.String()
 		}
 	case w.asksForMore() && policy.KindOf(w.app) == platform.Browser:

@@ -30,7 +30,7 @@ func (c *Client) reach(ctx context.Context, s *scene, st *step, foreground bool)
 		return s, nil
 	}
 	if menu := s.find(func(w *Window) bool { return w.native.Kind == platform.Menu && w.App != st.aim.App }); menu != nil {
-		return nil, fault.New(Covered, "%s of %s is open and would take the input. Close it first.", menu.name(), menu.App)
+		return nil, errCaptured(menu)
 	}
 	ready, cover := d.ready(ctx, s, st)
 	moves := len(st.points) > 0

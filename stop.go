@@ -35,6 +35,7 @@ func (d *Desktop) setPaused(paused bool) {
 		d.stage.Announce(nil)
 		return
 	}
+	d.stage.Clear()
 	d.stage.Announce(&overlay.Notice{Title: "Agents paused", Advice: "Press " + policy.StopKey + " to resume", Display: d.noticeDisplay})
 	go func() {
 		d.turn <- struct{}{}

@@ -92,9 +92,13 @@ func (t *typist) awaitRead(ctx context.Context) error {
 
 // send is the one way for keys to go out. The focus cannot move between its check and their landing.
 func (t *typist) send(ctx context.Context, keys func(platform.CaughtUp) error) error {
+	var meant *Window
+	if !t.direct {
+		meant = t.aim
+	}
 	admit := func() (thaw func(), err error) {
 		return t.client.admit(ctx, func(now *scene) error {
-			strayed, refusal := t.checkFocus(now), t.client.desktop.permitKeys(ctx, now)
+			strayed, refusal := t.checkFocus(now), t.client.desktop.permitKeys(ctx, now, meant)
 			if strayed != nil && refusal != nil {
 				return fault.New(CodeOf(refusal), "%s %s", fault.From(strayed).Message, fault.From(refusal).Message)
 			}

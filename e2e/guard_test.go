@@ -69,6 +69,8 @@ func TestEachGuardHoldsForEveryWayIn(t *testing.T) {
 			expect("not_granted", calls{{"clipboard", args{"op": "read"}}, {"clipboard", args{"op": "write", "text": "x"}}, {"click", args{"x": 1900, "y": 1000}}})
 			expect("access_tier", append(inputTo(browser, "qutebrowser"), moreThanClicks(browser, "qutebrowser")...))
 			expect("access_tier", moreThanClicks(terminal, "kitty"))
+			terminal.do("widgets['dead'].set_label('Paste')")
+			expect("access_tier", calls{{"click", terminal.at("dead")}, {"click", args{"element": "Paste", "target": "kitty"}}})
 			expect("own_window", append(inputTo(host, "host"), moreThanClicks(host, "host")...))
 			expect("", append(looksAt("qutebrowser"), looksAt("host")...))
 			expect("blocked_shortcut", calls{{"key", args{"keys": "a ctrl+alt+F3"}}, {"key", args{"keys": "rctrl+meta+Escape"}}, {"key", args{"keys": "Delete alt ctrl", "op": "down"}}})
@@ -244,4 +246,26 @@ func TestALeaseHoldsOthersOffUntilItEnds(t *testing.T) {
 		}
 		f.becomes("len(log)", 2+i)
 	}
+}
+
+// screenSaver serves GNOME's interface, as its shell does while it draws the lock screen in no window.
+const screenSaver = `
+from gi.repository import Gio, GLib
+info = Gio.DBusNodeInfo.new_for_xml('<node><interface name="org.gnome.ScreenSaver"><method name="GetActive"><arg type="b" direction="out"/></method></interface></node>')
+bus = Gio.bus_get_sync(Gio.BusType.SESSION)
+bus.register_object("/org/gnome/ScreenSaver", info.interfaces[0], lambda *call: call[-1].return_value(GLib.Variant("(b)", [True])))
+Gio.bus_own_name_on_connection(bus, "org.gnome.ScreenSaver", 0, lambda *_: print(flush=True))
+GLib.MainLoop().run()`
+
+func TestALockScreenWithoutAWindowIsKnownByItsService(t *testing.T) {
+	t.Parallel()
+	s := newSeat(t)
+	f := s.fixture()
+	_, err := s.script(screenSaver).ReadLine()
+	s.must(err)
+	s.user.do("grab_keyboard(True)")
+	a := s.agent("--allow", "fixture")
+	a.fails("screen_locked", "click", args{"element": "flip", "target": "fixture"})
+	a.fails("screen_locked", "access", args{"clipboard": true})
+	f.is(untouched, true)
 }

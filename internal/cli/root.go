@@ -72,11 +72,12 @@ func newRoot() *cobra.Command {
 	})
 	flags := root.PersistentFlags()
 	for _, setting := range config.Settings() {
-		if setting.Switch {
+		switch {
+		case setting.Switch:
 			flags.Bool(setting.Name, setting.Default == "true", setting.Help)
-		} else if setting.List {
+		case setting.List:
 			flags.StringArray(setting.Name, nil, setting.Help)
-		} else {
+		default:
 			flags.String(setting.Name, setting.Default, setting.Help)
 		}
 	}

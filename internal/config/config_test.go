@@ -49,11 +49,35 @@ func TestMistakesAreNamed(t *testing.T) {
 		"picture = \"10x10\"":                 "picture in",
 		"read_only = true\nread-only = false": "twice",
 		"tools = \"system\"":                  `no set "system"`,
+		`allow = ["xterm:ful"]`:               `"ful" is not read, click or full`,
+		`never = "['keepassxc']"`:             "without quotes",
+		`never = ["keepass*"]`:                "wildcards",
+		`never = ["xterm:read"]`:              "without tiers",
+		`overlay = "sparkle"`:                 "cursor, trail",
+		`glow_color = "red"`:                  "#ff8800",
+		`glow_opacity = 60`:                   "at most 1",
+		`cursor_image = "/dev/null"`:          "not a file",
 		"[desktop]\nsize = 1":                 "table",
 	} {
 		if _, err := load(t, text); !fault.Is(err, fault.InvalidArgument) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestAllowIsReplacedByRankButNeverAddsUp(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "config.toml")
+	if err := os.WriteFile(file, []byte(`allow = ["gimp"]`+"\n"+`never = ["/opt/vault/vault"]`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	flags := map[string]string{"allow": " Text Editor : READ,./build,", "never": "bank"}
+	c, err := Load(file, func(name string) (string, bool) { return flags[name], flags[name] != "" }, func(name string) string {
+		return map[string]string{"DEXTRA_NEVER": "mail"}[name]
+	})
+	build, _ := filepath.Abs("build")
+	want := dextra.Access{Allow: []dextra.Rule{{App: "Text Editor", Tier: dextra.TierRead}, {App: build}}, Never: []string{"bank", "mail", "vault"}}
+	if err != nil || !reflect.DeepEqual(c.Access, want) {
+		t.Errorf("got %+v, %v", c.Access, err)
 	}
 }
 

@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"unicode"
 
@@ -105,7 +106,8 @@ func setAllow(c *Config, value string) (err error) {
 func setNever(c *Config, value string) error {
 	rules, err := c.Source.parseRules(value)
 	for _, rule := range rules {
-		if c.Access.Never = append(c.Access.Never, rule.App); rule.Tier != policy.None {
+		// A window does not say by which path it was started.
+		if c.Access.Never = append(c.Access.Never, filepath.Base(rule.App)); rule.Tier != policy.None {
 			return mustBe("apps without tiers")
 		}
 	}

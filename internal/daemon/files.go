@@ -15,6 +15,9 @@ type files string
 
 func filesOf(key string) (files, error) {
 	dir, err := paths.Desktop(key)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o700)
+	}
 	return files(dir), err
 }
 

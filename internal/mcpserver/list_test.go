@@ -45,7 +45,7 @@ func TestTheListSuitsEveryClient(t *testing.T) {
 		}
 		checkSchema(t, tool.Name, schema, 0)
 	}
-	if want := []string{"list", "screenshot", "zoom", "observe", "find", "read", "wait"}; !slices.Equal(looking, want) || len(Definitions(true)) != len(want) {
+	if want := []string{"list", "screenshot", "zoom", "observe", "find", "read", "wait"}; !slices.Equal(looking, want) || len(Definitions(true)) != len(want)+1 {
 		t.Errorf("the read-only tools are %v", looking)
 	}
 }

@@ -145,12 +145,12 @@ func (a artist) glow(ink color.RGBA, style Style, display image.Rectangle) []dra
 		image.Rect(display.Min.X, display.Min.Y, display.Max.X, inner.Min.Y), image.Rect(display.Min.X, inner.Max.Y, display.Max.X, display.Max.Y),
 		image.Rect(display.Min.X, inner.Min.Y, inner.Min.X, inner.Max.Y), image.Rect(inner.Max.X, inner.Min.Y, display.Max.X, inner.Max.Y),
 	} {
-		c, clear := newCanvas(edge.Size()), roundRect(inner.Sub(edge.Min), 0)
+		c, middle := newCanvas(edge.Size()), roundRect(inner.Sub(edge.Min), 0)
 		c.paint(c.Rect, ink, func(p vec) float64 {
 			if !a.blends {
 				return 1
 			}
-			return opacity * math.Pow(unit(clear(p)/float64(width)), 2)
+			return opacity * math.Pow(unit(middle(p)/float64(width)), 2)
 		})
 		edges = append(edges, drawing{c.RGBA, edge.Min.Mul(-1)})
 	}

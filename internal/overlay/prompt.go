@@ -132,7 +132,7 @@ func (s *sheet) draw(state choosing) *image.RGBA {
 		switch {
 		case !state.armed && i < len(s.buttons)-1:
 			face, ink = panel, edge
-		case i == state.hovered && i == state.pressed:
+		case i == state.hovered && state.pressed == state.hovered:
 			face = mix(face, black, 0.2)
 		case i == state.hovered:
 			face = mix(face, black, 0.08)

@@ -116,7 +116,7 @@ func (s *Stage) Leave(client any) {
 	})
 }
 
-// Announce shows a notice in place of all cursors, or for nil takes it away.
+// Announce shows a notice, or for nil takes it away.
 func (s *Stage) Announce(n *Notice) {
 	s.post(func(time.Time) {
 		if s.notice != nil {
@@ -128,6 +128,12 @@ func (s *Stage) Announce(n *Notice) {
 		}
 		s.notice = &notice{*n, prop{overlay: s.overlay, drawing: s.artist.notice(n.Title, n.Advice)}}
 		s.raiseNotice()
+	})
+}
+
+// Clear takes every cursor away until its client's next action.
+func (s *Stage) Clear() {
+	s.post(func(time.Time) {
 		for client := range s.cursors {
 			s.remove(client)
 		}

@@ -27,8 +27,11 @@ func Runtime(elem ...string) (string, error) {
 	return makePrivate(base, elem)
 }
 
-// Desktop returns the Runtime folder of the desktop with a key.
-func Desktop(key string) (string, error) { return Runtime("daemons", key) }
+// Desktop returns the folder in Runtime of the desktop with a key, which need not exist.
+func Desktop(key string) (string, error) {
+	dir, err := Runtime("daemons")
+	return filepath.Join(dir, key), err
+}
 
 // Cache returns an owner-only folder in the user's cache, and creates it if need be.
 func Cache(elem ...string) (string, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -106,7 +107,10 @@ func (s *Store) Update(change func(*Ledger)) error {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
 	lock := flock.New(s.path + ".lock")
-	_, err := lock.TryLockContext(ctx, time.Millisecond)
+	err := os.MkdirAll(filepath.Dir(s.path), 0o700)
+	if err == nil {
+		_, err = lock.TryLockContext(ctx, time.Millisecond)
+	}
 	if err == nil {
 		defer lock.Unlock() //nolint:errcheck // exiting unlocks too
 		ledger := s.load()
