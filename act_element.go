@@ -66,11 +66,11 @@ func (r Act) intent() intent {
 	}[r.verb()]
 	switch {
 	case byClick:
-		return intent{TierClick, doing, r.verb() != ScrollIntoView}
+		return intent{need: TierClick, doing: doing, clicks: r.verb() != ScrollIntoView}
 	case r.verb() == SetValue:
 		return intent{need: TierFull, doing: "Setting"}
 	}
-	return intent{TierFull, "Using", true}
+	return intent{need: TierFull, doing: "Using", clicks: true}
 }
 
 // Act works an element, in the background where the app allows, and reads the outcome back.

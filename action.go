@@ -93,6 +93,8 @@ type intent struct {
 	// doing tells the user, and never holds what is typed.
 	doing  string
 	clicks bool
+	// forShell says that it presses the logo key.
+	forShell bool
 }
 
 // step is an action that has been checked against the desktop, and has sent nothing yet.
@@ -182,6 +184,7 @@ func (c *Client) act(ctx context.Context, a Action, invalid error, in intent, pl
 		if err != nil {
 			return err
 		}
+		c.noteShell(st)
 		if b, _ := ctx.Value(batchKey{}).(*batchState); b != nil {
 			b.acted = true
 		}

@@ -61,7 +61,7 @@ func compareScenes(before, after *scene) []Change {
 	for _, w := range slices.Backward(after.windows) {
 		switch was := before.byID(w.ID); {
 		case w.native.Kind == platform.Tooltip:
-		case was == nil:
+		case was == nil, was.native.Kind == platform.Tooltip:
 			changes = append(changes, Change{Kind: Appeared, Window: *w})
 		case was.Bounds != w.Bounds || was.Workspace != w.Workspace:
 			changes = append(changes, Change{Kind: Moved, Window: *w})

@@ -50,6 +50,7 @@ type Client struct {
 
 	held    heldInput // guarded by the desktop's turn
 	holding atomic.Bool
+	inShell atomic.Bool
 }
 
 // memory is what gives a client's next call its meaning.

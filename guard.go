@@ -49,13 +49,24 @@ func (d *Desktop) captor(ctx context.Context, s *scene, thorough bool) (*Window,
 	switch top := s.find(func(w *Window) bool { return w.Active || w.isInteractivePopup() }); {
 	case top != nil && top.isPopup():
 		return top, nil
-	case top == nil:
+	case top == nil && (s.client == nil || !s.client.inShell.Load()):
 		// A desktop's shell draws its prompts in no window. But a window manager also captures the keyboard while its shortcut is down.
 		if down, err := d.platform.Keyboard.Held(ctx); err != nil || len(down) == 0 {
-			return nil, cmp.Or(err, errSystemDialog("the prompt that holds the keyboard"))
+			return nil, cmp.Or(err, errSystemDialog("the prompt, menu or overview that holds the keyboard"))
 		}
 	}
 	return menu, nil
+}
+
+// noteShell remembers whether a step goes to the desktop's shell. What then holds the keyboard is
+// the menu or the overview that the client has opened, and no prompt.
+func (c *Client) noteShell(st *step) {
+	switch {
+	case st.intent.forShell, st.aim == nil && len(st.points) > 0 && !st.hover:
+		c.inShell.Store(true)
+	case st.aim != nil:
+		c.inShell.Store(false)
+	}
 }
 
 // isLockScreen reports whether a window is all that its program shows, fills a display, and is beyond the window manager's reach.

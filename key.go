@@ -76,12 +76,14 @@ func (r Key) intent() intent {
 	if r.Op == KeyUp {
 		return intent{doing: "Letting go"}
 	}
-	if chords, _ := keys.Parse(r.Keys); len(chords) == 1 {
+	chords, _ := r.chords()
+	in := intent{need: TierFull, doing: "Pressing keys", forShell: slices.Contains(slices.Concat(chords...), keys.Super)}
+	if len(chords) > 0 && len(chords) == max(1, r.Repeat) {
 		if _, isCharacter := chords[0][len(chords[0])-1].Rune(); !isCharacter || chords[0].IsShortcut() {
-			return intent{need: TierFull, doing: "Pressing " + chords[0].String()}
+			in.doing = "Pressing " + chords[0].String()
 		}
 	}
-	return intent{need: TierFull, doing: "Pressing keys"}
+	return in
 }
 
 // Key presses chords. Shortcuts work under any layout, non-Latin ones too.

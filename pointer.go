@@ -62,7 +62,7 @@ func (r Pointer) intent() intent {
 	case r.Op == PointerUp:
 		return intent{need: TierFull, doing: "Dropping"}
 	case r.Op == PointerDown:
-		return intent{TierFull, "Holding", true}
+		return intent{need: TierFull, doing: "Holding", clicks: true}
 	}
 	return intent{need: TierClick, doing: "Pointing"}
 }

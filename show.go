@@ -24,9 +24,15 @@ func (c *Client) showStep(ctx context.Context, s *scene, st *step, aside bool) {
 	if d.stage == nil || !options.Overlay.Shows() || !c.presence.TryLock() {
 		return
 	}
+	// What a compositor draws itself is in no window, so a picture could not be mended where the cursor hid it.
+	if c.inShell.Load() && d.platform.Overlay.Blends() {
+		c.presence.Unlock()
+		d.stage.Hide(c)
+		return
+	}
 	g := overlay.Gesture{Style: options.Overlay, Label: options.Label, Doing: st.intent.doing, Subject: st.subject, Clicks: st.intent.clicks, Home: c.home}
 	for _, display := range s.displays {
-		g.Displays = append(g.Displays, display.area)
+		g.Displays = append(g.Displays, display.workArea)
 	}
 	if st.element != nil && !st.types && !st.keys {
 		g.Subject = st.element.Name
@@ -80,13 +86,13 @@ func (c *Client) home() (image.Point, bool) {
 	c.mu.Lock()
 	w := s.byID(c.worksIn)
 	c.mu.Unlock()
-	if w == nil {
+	if w == nil || s.active() == nil {
 		return image.Point{}, false
 	}
-	display := s.displayOf(w.native.Bounds).area
+	display := s.displayOf(w.native.Bounds).workArea
 	corner := w.native.Bounds.Intersect(display).Min.Add(image.Pt(36, 2))
 	top := s.topAt(corner)
-	return image.Pt(corner.X, max(display.Min.Y+2, corner.Y-16)), top != nil && top.App == w.App
+	return image.Pt(corner.X, max(display.Min.Y+8, corner.Y-16)), top != nil && top.App == w.App
 }
 
 func (c *Client) hideCursor() {

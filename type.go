@@ -90,7 +90,9 @@ func (c *Client) planTypeInWindow(ctx context.Context, s *scene, r Type) (*step,
 	popup := s.find((*Window).isInteractivePopup)
 	// A launcher may take the keyboard without having the focus.
 	if st.aim == nil && popup == nil {
-		return nil, fault.New(NoWindow, "no window has the focus, so the text would go nowhere. Name a target. %s", s.offer())
+		if captured, err := d.platform.Keyboard.Captured(ctx); !captured {
+			return nil, cmp.Or(err, fault.New(NoWindow, "no window has the focus, so the text would go nowhere. Name a target. %s", s.offer()))
+		}
 	}
 	if st.aim != nil && !st.aim.Active && !r.Foreground && (popup == nil || popup.App != st.aim.App) {
 		// Where the elements cannot be read, real keys still serve.

@@ -248,6 +248,19 @@ func TestALeaseHoldsOthersOffUntilItEnds(t *testing.T) {
 	}
 }
 
+func TestAnOverviewThatTheAgentOpenedIsNoSystemDialog(t *testing.T) {
+	t.Parallel()
+	s := newSeat(t)
+	s.fixture()
+	opener, other := s.agent("--allow", "fixture,shell"), s.agent("--allow", "fixture,shell")
+	opener.call("key", args{"keys": "super", "after": "none"})
+	s.user.do("grab_keyboard(True)")
+	opener.call("screenshot", nil)
+	other.fails("system_dialog", "type", args{"text": "x"})
+	opener.call("type", args{"text": "ab", "after": "none"})
+	s.user.is("x.XPending(display) >= 4", true)
+}
+
 // screenSaver serves GNOME's interface, as its shell does while it draws the lock screen in no window.
 const screenSaver = `
 from gi.repository import Gio, GLib

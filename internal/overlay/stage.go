@@ -108,7 +108,10 @@ func (s *Stage) End(client any) {
 	s.with(client, func(c *cursor, now time.Time) { c.ended = now })
 }
 
-// Leave takes a client's cursor away.
+// Hide takes a client's cursor away until its next action.
+func (s *Stage) Hide(client any) { s.post(func(time.Time) { s.remove(client) }) }
+
+// Leave takes a client's cursor away, and frees its colour.
 func (s *Stage) Leave(client any) {
 	s.post(func(time.Time) {
 		s.remove(client)
@@ -131,7 +134,7 @@ func (s *Stage) Announce(n *Notice) {
 	})
 }
 
-// Clear takes every cursor away until its client's next action.
+// Clear hides every cursor.
 func (s *Stage) Clear() {
 	s.post(func(time.Time) {
 		for client := range s.cursors {

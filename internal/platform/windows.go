@@ -51,7 +51,7 @@ const (
 	Dialog  Kind = "dialog"
 	Menu    Kind = "menu"    // takes all input while it is open
 	Popup   Kind = "popup"   // a splash screen, or any other unmanaged window
-	Tooltip Kind = "tooltip" // also drag icons and notifications
+	Tooltip Kind = "tooltip" // also drag icons, notifications, and whatever else shows without being a window to work in
 	Panel   Kind = "panel"
 	Desktop Kind = "desktop"
 	Consent Kind = "consent" // a window of Dialogs, in any Dextra process

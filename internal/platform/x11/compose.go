@@ -68,7 +68,11 @@ func (s *screen) paint(frame *picture.Frame, stack []placement, composited bool)
 	var layers []layer
 	open := picture.Region{frame.Rect}
 	for _, place := range slices.Backward(stack) {
-		part := open.Within(place.frameRect).Bounds()
+		shown := place.frameRect
+		if composited && !place.hasAlpha {
+			shown = shown.Intersect(place.Bounds) // the rest is a border to resize by, which is not drawn
+		}
+		part := open.Within(shown).Bounds()
 		if !place.Showing || part.Empty() {
 			continue
 		}

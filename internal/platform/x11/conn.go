@@ -97,9 +97,8 @@ func (c *conn) selectEvents(w xproto.Window, mask uint32) {
 	xproto.ChangeWindowAttributes(c.Conn, w, xproto.CwEventMask, []uint32{mask})
 }
 
-func (c *conn) isOwn(w xproto.Window) bool {
-	return uint32(w)&^c.setup.ResourceIdMask == c.setup.ResourceIdBase
-}
+// clientOf names the connection that made a window.
+func (c *conn) clientOf(w xproto.Window) uint64 { return uint64(uint32(w) &^ c.setup.ResourceIdMask) }
 
 // watchedEvents is the one mask that we select on other clients' windows, since a second would replace it.
 const watchedEvents = xproto.EventMaskStructureNotify | xproto.EventMaskPropertyChange | xproto.EventMaskFocusChange

@@ -5,6 +5,7 @@ package x11
 import (
 	"context"
 	"image"
+	"math"
 	"time"
 
 	"github.com/jezek/xgb"
@@ -59,6 +60,8 @@ func (w dialogs) Open(ctx context.Context, title string, picture *image.RGBA, wi
 	xproto.MapWindow(w.Conn, d.window)
 	select {
 	case <-mapped:
+		// Asked for before mapping, every workspace is to xfwm4 the last one.
+		_ = w.ask(d.window, w.atom.Desktop, math.MaxUint32, fromPager)
 		_ = w.Activate(ctx, platform.Handle(d.window)) // without the focus it can still be clicked
 		return d, nil
 	case <-time.After(mapLimit):
@@ -78,11 +81,10 @@ func (d *dialog) create(title string, at image.Rectangle) {
 	d.setWords(d.window, d.atom.Protocols, xproto.AtomAtom, uint32(d.atom.DeleteWindow))
 	d.setWords(d.window, d.atom.Type, xproto.AtomAtom, uint32(d.atom.TypeDialog))
 	d.setWords(d.window, d.atom.State, xproto.AtomAtom, uint32(d.atom.StateAbove))
-	d.setWords(d.window, d.atom.Desktop, xproto.AtomCardinal, 0xffffffff)
 	// ICCCM 4.1.2.3 and 4.1.2.4: a place and one size, and a window that takes keys.
-	const userPosition, leastSize, mostSize, inputHint = 1, 16, 32, 1
+	const userPosition, leastSize, mostSize, inputHint, stateHint, normalState = 1, 16, 32, 1, 2, 1
 	d.setWords(d.window, xproto.AtomWmNormalHints, xproto.AtomWmSizeHints, userPosition|leastSize|mostSize, x, y, width, height, width, height, width, height, 0, 0, 0, 0, 0, 0, 0, 0, 0)
-	d.setWords(d.window, xproto.AtomWmHints, xproto.AtomWmHints, inputHint, 1, 0, 0, 0, 0, 0, 0, 0)
+	d.setWords(d.window, xproto.AtomWmHints, xproto.AtomWmHints, inputHint|stateHint, 1, normalState, 0, 0, 0, 0, 0, 0)
 }
 
 func (d *dialog) translate(event xgb.Event, meanings *keyMeanings) (platform.DialogEvent, bool) {

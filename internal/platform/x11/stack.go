@@ -17,12 +17,14 @@ import (
 type candidate struct {
 	client, frame xproto.Window
 	unmanaged     bool
+	// unlisted is a window that shows, but that the window manager does not list, or not yet. Pictures must still account for it.
+	unlisted bool
 }
 
 // readStack reads every window from the server, bottom first. Requests go out together, so the round trips are few.
-func (w *windows) readStack(managed bool) ([]placement, error) {
+func (w *windows) readStack(manager xproto.Window) ([]placement, error) {
 	size := xproto.GetGeometry(w.Conn, xproto.Drawable(w.root))
-	candidates, err := w.candidates(managed)
+	candidates, err := w.candidates(manager != 0)
 	if err != nil {
 		return nil, err
 	}
@@ -45,6 +47,10 @@ func (w *windows) readStack(managed bool) ([]placement, error) {
 		}
 		// Toolkits keep tiny or off-screen helper windows mapped.
 		helper := place.clientRect.Dx() < 3 || place.clientRect.Dy() < 3 || candidates[i].unmanaged && !place.Content.Overlaps(whole)
+		// The window manager's own bars and menus are no app.
+		if manager != 0 && candidates[i].unmanaged && place.Client == w.clientOf(manager) {
+			place.Class, place.Instance = "", ""
+		}
 		if place.Class == spriteClass && candidates[i].unmanaged {
 			w.sprites.add(place.frame, place.frameRect)
 		} else if !helper {
@@ -107,6 +113,8 @@ func (w *windows) candidates(managed bool) ([]candidate, error) {
 			found = append(found, candidate{client: child, frame: child, unmanaged: true})
 		case !managed && (viewable || w.property(child, w.atom.Hidden).word() != 0):
 			found = append(found, candidate{client: cmp.Or(w.clientWithin(child, 2), child), frame: child})
+		case viewable:
+			found = append(found, candidate{client: child, frame: child, unlisted: true})
 		}
 	}
 	return found, nil
@@ -159,14 +167,14 @@ func (w *windows) clientWithin(frame xproto.Window, depth int) xproto.Window {
 // describe sends every question about a window, and returns the function that reads the answers.
 func (w *windows) describe(c candidate) func() (placement, error) {
 	// Selecting events first means that no change can fall between this reading and the next.
-	if !w.isOwn(c.client) {
+	if w.clientOf(c.client) != w.clientOf(w.self) {
 		w.selectEvents(c.client, watchedEvents)
 	}
 	geometry, identity, state := w.askGeometry(c), w.askIdentity(c.client), w.askState(c)
 	return func() (placement, error) {
 		place := placement{client: c.client, frame: c.frame}
 		place.Handle = platform.Handle(c.client)
-		place.Client = uint64(uint32(c.client) &^ w.setup.ResourceIdMask)
+		place.Client = w.clientOf(c.client)
 		err := geometry(&place)
 		identity(&place)
 		if state(&place); place.Class == consentClass {
@@ -192,7 +200,12 @@ func (w *windows) askGeometry(c candidate) func(*placement) error {
 		place.border, place.hasAlpha = int(frame.BorderWidth), frame.Depth == 32
 		place.clientRect = rect(at.DstX, at.DstY, client.Width, client.Height)
 		place.Content = cmp.Or(grow(place.clientRect, shadow.words(), -1).Intersect(place.frameRect), place.clientRect)
-		place.Bounds = grow(place.Content, decoration.words(), 1)
+		const widestFrame = 100
+		extents := decoration.words()
+		// Not every window manager says how wide its frame is.
+		if place.Bounds = grow(place.Content, extents, 1); extents == nil && c.frame != c.client && place.frameRect != place.clientRect && place.frameRect.In(place.clientRect.Inset(-widestFrame)) {
+			place.Bounds = place.frameRect
+		}
 		place.Surface = place.clientRect
 		place.Showing = a.MapState == xproto.MapStateViewable
 		return nil
@@ -241,7 +254,7 @@ func (w *windows) askState(c candidate) func(*placement) {
 		types := kinds.words()
 		place.Kind = w.kindOf(types, c.unmanaged, place.Owner != 0)
 		// GTK 4 gives its tooltips the type of its menus.
-		if seeThrough() && slices.Equal(types, []uint32{uint32(w.atom.TypeMenu)}) && place.clientRect.Dy() <= tallestTooltip {
+		if seeThrough() && slices.Equal(types, []uint32{uint32(w.atom.TypeMenu)}) && place.clientRect.Dy() <= tallestTooltip || c.unlisted {
 			place.Kind = platform.Tooltip
 		}
 		place.Workspace = platform.AllWorkspaces

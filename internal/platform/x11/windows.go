@@ -93,8 +93,9 @@ func (w *windows) current() ([]placement, bool, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.outdated.Swap(false) {
-		w.managed = w.manager() != 0
-		stack, err := w.readStack(w.managed)
+		manager := w.manager()
+		w.managed = manager != 0
+		stack, err := w.readStack(manager)
 		if err != nil {
 			w.outdated.Store(true)
 			return nil, false, err
