@@ -93,6 +93,8 @@ type intent struct {
 	// doing tells the user, and never holds what is typed.
 	doing  string
 	clicks bool
+	// modified says that it holds modifiers during pointer input.
+	modified bool
 	// forShell says that it presses the logo key.
 	forShell bool
 }
@@ -178,7 +180,10 @@ func (c *Client) act(ctx context.Context, a Action, invalid error, in intent, pl
 			if st, err = plan(ctx, now); err != nil {
 				return err
 			}
-			st.intent = in
+			// Modifiers go to the window with the focus, which must then be one that may have them.
+			if st.intent = in; in.modified && st.aim != nil && now.permit(now.active(), TierFull) != nil {
+				st.direct, st.focus = false, true
+			}
 			return c.permitStep(ctx, now, st)
 		})
 		if err != nil {

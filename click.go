@@ -55,7 +55,7 @@ func (r Click) Validate() error {
 // Click presses and releases a button, for long enough that an app which polls at 60 Hz sees it. A plain
 // click on an element goes through the app's accessibility interface where that does all that a click would.
 func (c *Client) Click(ctx context.Context, r Click) (*Result, error) {
-	return c.act(ctx, r.Action, r.Validate(), intent{need: pointerTier(r.Button, r.Modifiers), doing: "Clicking", clicks: true}, func(ctx context.Context, s *scene) (*step, error) {
+	return c.act(ctx, r.Action, r.Validate(), intent{need: pointerTier(r.Button, r.Modifiers), doing: "Clicking", clicks: true, modified: fold(r.Modifiers) != ""}, func(ctx context.Context, s *scene) (*step, error) {
 		if r.At.element != "" {
 			l, err := c.locate(ctx, s, search{target: r.Target, element: r.At.element})
 			if err != nil {

@@ -128,8 +128,13 @@ func (c *Client) withModifiers(ctx context.Context, modifiers keys.Chord, do fun
 	if err := c.desktop.permitChords(ctx, []keys.Chord{modifiers}, false); err != nil {
 		return err
 	}
+	thaw, err := c.admit(ctx, func(now *scene) error { return c.desktop.permitKeys(ctx, now, nil) })
+	if err != nil {
+		return err
+	}
 	defer func() { err = cmp.Or(err, c.keysUp(ctx, modifiers)) }()
-	if err := c.desktop.platform.Keyboard.Down(ctx, modifiers, func() error { return nil }); err != nil {
+	err = c.desktop.platform.Keyboard.Down(ctx, modifiers, func() error { return nil })
+	if thaw(); err != nil {
 		return err
 	}
 	if err := do(); err != nil {

@@ -69,7 +69,7 @@ func (r Scroll) Validate() error {
 
 // Scroll moves the pointer to a spot and turns the wheel.
 func (c *Client) Scroll(ctx context.Context, r Scroll) (*Result, error) {
-	return c.act(ctx, r.Action, r.Validate(), intent{need: pointerTier(ButtonLeft, r.Modifiers), doing: "Scrolling"}, func(ctx context.Context, s *scene) (*step, error) {
+	return c.act(ctx, r.Action, r.Validate(), intent{need: pointerTier(ButtonLeft, r.Modifiers), doing: "Scrolling", modified: fold(r.Modifiers) != ""}, func(ctx context.Context, s *scene) (*step, error) {
 		st, err := c.aimWheel(ctx, s, r)
 		if err != nil {
 			return nil, err

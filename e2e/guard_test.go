@@ -127,6 +127,12 @@ func TestTypingStopsWhereTheFocusMovesToAnAppThatIsNotGranted(t *testing.T) {
 		s.contains(reply, fmt.Sprint(ask[int](f, "len(notes())"), " of "))
 		secret.is(untouched, true)
 	}
+	secret.do("window.connect('key-press-event', lambda *_: log.append('any key'))")
+	a.call("scroll", f.at("canvas", args{"direction": "down", "modifiers": "ctrl", "after": "none"}))
+	f.becomes("any(e['ctrl'] for e in pointer)", true)
+	secret.becomes("window.is_active()", true)
+	secret.is(untouched, true)
+
 	// A key that is held would go on repeating there.
 	a.call("window", args{"op": "focus", "target": "fixture"})
 	a.call("key", args{"keys": "x", "op": "down", "after": "none"})

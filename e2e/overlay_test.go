@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
@@ -38,7 +39,9 @@ func TestTheCursorShowsToTheUserAlone(t *testing.T) {
 			s.lacksColor(now, violet)
 			s.lacksColor(now, pink)
 		}
-		eventually(s.desk, "the cursor on the button", func() bool { return testbed.Find(f.photograph(), violet).Inset(-10).Overlaps(f.where("dead")) }, true)
+		eventually(s.desk, "the cursor on the button", func() bool {
+			return testbed.Find(a.landed(f, "click", args{"element": "dead", "target": "fixture"}), violet).Inset(-10).Overlaps(f.where("dead"))
+		}, true)
 		f.sees(pink, true)
 		s.lacks(a.text("list", nil)+library("list", nil), "overlay")
 		for _, widget := range []string{"canvas", "lamp", "canvas"} {
@@ -49,9 +52,9 @@ func TestTheCursorShowsToTheUserAlone(t *testing.T) {
 		a.call("pointer", point(f.where("canvas").Min.Add(image.Pt(5, 5))))
 		f.do("paint(place('dot', Gtk.EventBox(), 60, 292, 12, 12), 'white'), widgets['dot'].show()")
 		time.Sleep(700 * time.Millisecond)
-		f.do("later(150, lambda: paint(widgets['dot'], 'black'))")
-		a.effect("changed", "wait", args{"until": "changed", "target": "d1", "timeout_ms": 500})
-		f.do("widgets['dot'].destroy()")
+		blinker := ask[int](f, "GLib.timeout_add(100, lambda: paint(widgets['dot'], f'rgb({int(time.time() * 900) % 256},0,0)') or True)")
+		a.effect("changed", "wait", args{"until": "changed", "target": "d1", "timeout_ms": 600})
+		f.do(fmt.Sprintf("GLib.source_remove(%d), widgets['dot'].destroy()", blinker))
 		if !composited {
 			band := image.Rect(0, f.where("canvas").Min.Y, 1280, 720)
 			eventually(s.desk, "a picture with no mark of the cursor", func() bool {
@@ -61,16 +64,30 @@ func TestTheCursorShowsToTheUserAlone(t *testing.T) {
 		library("session", args{"op": "end"})
 
 		// The user's click goes through the pill, which the cursor leaves on the canvas.
+		var pill image.Point
+		eventually(s.desk, "the pill on the canvas", func() bool {
+			pill = testbed.Middle(testbed.Find(a.landed(f, "pointer", f.at("canvas")), violet))
+			return pill.In(f.where("canvas"))
+		}, true)
 		a.call("pointer", f.at("canvas", args{"after": "none"}))
 		time.Sleep(500 * time.Millisecond)
 		f.do("pointer.clear()")
-		s.click(s.find(f.photograph(), violet))
+		s.click(pill)
 		f.becomes("[e['type'] for e in pointer if e['button']]", []string{"button-press", "button-release"})
 		eventually(s.desk, "the cursor parked", func() bool { return testbed.Find(f.photograph(), violet).Max.Y < f.where("bar").Min.Y }, true)
 		a.Stop()
 		f.sees(violet, false)
 		f.sees(pink, false)
 	}
+}
+
+// landed acts, and returns the screen once the cursor should have arrived. On a slow machine it may have parked already.
+func (a agent) landed(f script, tool string, arguments args) image.Image {
+	a.d.Helper()
+	arguments["after"] = "none"
+	a.call(tool, arguments)
+	time.Sleep(500 * time.Millisecond)
+	return f.photograph()
 }
 
 func crop(picture image.Image, area image.Rectangle) *image.RGBA {
@@ -89,8 +106,7 @@ func TestTheCursorCanBeAnImageOrOff(t *testing.T) {
 	d.agent("--overlay", "off").call("click", f.at("dead"))
 	d.lacksColor(f.photograph(), violet)
 	a := d.agent("--overlay", "cursor", "--cursor-image", d.write("cursor.png", file.String(), 0o600))
-	a.call("click", f.at("flip"))
-	eventually(d, "the image", func() image.Rectangle { return testbed.Find(f.photograph(), orange) }, image.Rect(0, 0, 64, 64).Add(testbed.Middle(f.where("flip"))))
+	eventually(d, "the image", func() image.Rectangle { return testbed.Find(a.landed(f, "click", f.at("flip")), orange) }, image.Rect(0, 0, 64, 64).Add(testbed.Middle(f.where("flip"))))
 	d.lacksColor(f.photograph(), violet)
 	a.call("session", args{"op": "end"})
 	f.sees(orange, false)
