@@ -34,6 +34,8 @@ test  i3lock             i3lock                i3lock                        i3l
 test  tmux               tmux                  tmux                          tmux
 test  xclip              xclip                 xclip                         xclip
 test  x11-xserver-utils  xrandr                xorg-xrandr                   xrandr
+test  x11-xserver-utils  xsetroot              xorg-xsetroot                 xsetroot
+test  x11-utils          xwininfo              xorg-xwininfo                 xwininfo
 test  x11-utils          xprop                 xorg-xprop                    xprop
 test  python3            python3               python                        /usr/bin/python3
 test  python3-gi         python3-gobject-base  python-gobject                /usr/lib*/python3*/*-packages/gi/_gi.*so
