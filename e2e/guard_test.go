@@ -185,7 +185,7 @@ func TestAnotherWindowOfTheSameTerminalIsAFairTarget(t *testing.T) {
 	t.Parallel()
 	s := newSeat(t)
 	script := s.write("agent.sh", `for target in own other; do "$1" type --access all --target $target --text "" --submit 2>&1; done > "$2.tmp"; mv "$2.tmp" "$2"; sleep 60`, 0o700)
-	s.start("xterm", "-T", "other", "-geometry", "40x10+700+0", "-e", "sh", "-c", "cat > typed; sleep 60")
+	s.start("xterm", "-T", "other", "-geometry", "40x10+700+0", "-e", "sh", "-c", `cat > "$HOME/typed"`)
 	eventually(s.desk, "the other terminal", func() bool { return strings.Contains(s.run("list"), `"other"`) }, true)
 	socket := s.home + "/tmux"
 	s.Cleanup(func() { s.try("tmux", "-S", socket, "kill-server") })
@@ -197,6 +197,7 @@ func TestAnotherWindowOfTheSameTerminalIsAFairTarget(t *testing.T) {
 		}
 		terminal.Stop()
 	}
+	eventually(s.desk, "what the other terminal read", func() string { return s.read("typed") }, "\n\n")
 }
 
 func TestEightClientsTypingAtOnceArriveWhole(t *testing.T) {
