@@ -174,7 +174,7 @@ func (c *Client) concerns() func(policy.Grant) bool {
 }
 
 func publish(g policy.Grant) Grant {
-	return Grant{g.Client, cmp.Or(g.App.ID, g.App.Name), cmp.Or(g.Tier, policy.Usual(g.App)), g.Command}
+	return Grant{g.Client, g.App.Identifier(), cmp.Or(g.Tier, policy.Usual(g.App)), g.Command}
 }
 
 // Revoke gives up the grants that a request names, or all if it names none, and returns them.

@@ -99,7 +99,10 @@ func (c *Client) dragAlong(ctx context.Context, s *scene, st *step, duration tim
 		d.stage.Move(c, to)
 		return d.movePointer(ctx, to)
 	})
-	if err = cmp.Or(err, d.pause(ctx, dragRest)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := d.pause(ctx, dragRest); err != nil {
 		return err
 	}
 	return c.permitDropAt(ctx, image.Point{})

@@ -58,8 +58,10 @@ func (c *Client) Find(ctx context.Context, r Find) (*Observation, error) {
 			running.Go(func() { each.run(ctx, c.desktop, s, r.Bounds) })
 		}
 		running.Wait()
-		if hidden := s.filter(func(w *Window) bool { return w.isApp() && s.hides(w) }); fold(r.Target) == AllWindows && len(hidden) > 0 {
-			o.note("Not granted, so not searched: " + nameAll(hidden) + ". Ask the user with access op=request.")
+		if fold(r.Target) == AllWindows {
+			if hidden := s.filter(func(w *Window) bool { return w.isApp() && s.hides(w) }); len(hidden) > 0 {
+				o.note("Not granted, so not searched: " + nameAll(hidden) + ". Ask the user with access op=request.")
+			}
 		}
 		var nodes []*tree.Node
 		for _, each := range searches {

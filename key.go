@@ -72,11 +72,10 @@ func (r Key) chords() ([]keys.Chord, error) {
 }
 
 // intent names a shortcut, but not keys that could spell a text.
-func (r Key) intent() intent {
+func (r Key) intent(chords []keys.Chord) intent {
 	if r.Op == KeyUp {
 		return intent{doing: "Letting go"}
 	}
-	chords, _ := r.chords()
 	in := intent{need: TierFull, doing: "Pressing keys", forShell: slices.Contains(slices.Concat(chords...), keys.Super)}
 	if len(chords) > 0 && len(chords) == max(1, r.Repeat) {
 		if _, isCharacter := chords[0][len(chords[0])-1].Rune(); !isCharacter || chords[0].IsShortcut() {
@@ -88,8 +87,9 @@ func (r Key) intent() intent {
 
 // Key presses chords. Shortcuts work under any layout, non-Latin ones too.
 func (c *Client) Key(ctx context.Context, r Key) (*Result, error) {
-	return c.act(ctx, r.Action, r.Validate(), r.intent(), func(ctx context.Context, s *scene) (*step, error) {
-		if chords, _ := r.chords(); r.Op != KeyUp {
+	chords, _ := r.chords() // Validate reports the error
+	return c.act(ctx, r.Action, r.Validate(), r.intent(chords), func(ctx context.Context, s *scene) (*step, error) {
+		if r.Op != KeyUp {
 			if err := c.desktop.permitChords(ctx, chords, r.Op == KeyDown); err != nil {
 				return nil, err
 			}
@@ -151,27 +151,29 @@ func (t *typist) pressAll(ctx context.Context, chords []keys.Chord, op KeyOp, ho
 	if len(chords) <= mostPacedPresses {
 		gap = pollGap
 	}
+	// Keys for the active window may mean to move the focus, as alt+Tab does. Keys for a named window must not follow it.
+	stay := anywhere
+	if !t.direct && op != KeyUp {
+		stay = inApp
+	}
 	for i, chord := range chords {
 		var err error
-		// Keys for the active window may mean to move the focus, as alt+Tab does. Keys for a named window must not follow it.
-		if t.stay = anywhere; !t.direct && op != KeyUp {
-			if t.stay = inApp; i > 0 {
-				_, err = t.drain(ctx)
-			}
+		if stay == inApp && i > 0 {
+			_, err = t.drain(ctx)
 		}
 		switch {
 		case err != nil:
 		case op == KeyUp:
 			err = c.keysUp(ctx, chord)
 		case op == KeyDown:
-			err = t.down(ctx, chord, func() error {
+			err = t.down(ctx, stay, chord, func() error {
 				c.held.keys = append(c.held.keys, c.notHeld(chord)...)
 				c.keepHeld()
 				c.watchHeld(t.scene)
 				return c.desktop.pause(ctx, gap)
 			})
 		default:
-			err = t.press(ctx, chord, gap, max(hold, gap))
+			err = t.press(ctx, stay, chord, gap, max(hold, gap))
 		}
 		if err != nil && i > 0 {
 			return fault.Append(err, "%d of %d chords were sent.", i, len(chords))
@@ -183,12 +185,12 @@ func (t *typist) pressAll(ctx context.Context, chords []keys.Chord, op KeyOp, ho
 }
 
 // press sends one chord, at least gap after the last release.
-func (t *typist) press(ctx context.Context, chord keys.Chord, gap, hold time.Duration) error {
+func (t *typist) press(ctx context.Context, stay bounds, chord keys.Chord, gap, hold time.Duration) error {
 	c, d := t.client, t.client.desktop
 	if err := d.pause(ctx, time.Until(d.released.Add(gap))); err != nil {
 		return err
 	}
-	return t.down(ctx, chord, func() error {
+	return t.down(ctx, stay, chord, func() error {
 		var err error
 		if hold > repeatDelay {
 			err = d.whileKeysMayLand(ctx, t.scene, hold)
@@ -200,10 +202,10 @@ func (t *typist) press(ctx context.Context, chord keys.Chord, gap, hold time.Dur
 }
 
 // down presses a chord and runs next. If either fails, the keys that it pressed come up.
-func (t *typist) down(ctx context.Context, chord keys.Chord, next func() error) error {
+func (t *typist) down(ctx context.Context, stay bounds, chord keys.Chord, next func() error) error {
 	c := t.client
 	fresh, sent := c.notHeld(chord), false
-	err := t.send(ctx, func(caughtUp platform.CaughtUp) error {
+	err := t.send(ctx, stay, func(caughtUp platform.CaughtUp) error {
 		sent = true
 		return c.desktop.platform.Keyboard.Down(ctx, chord, caughtUp)
 	})

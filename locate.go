@@ -176,11 +176,13 @@ func (c *Client) referent(s *scene, target, ref string) (tree.Referent, *Window,
 		return entry, nil, fault.New(ElementGone, "%s is no longer known. Observe the window again.", ref)
 	case w != nil && s.hides(w):
 		return entry, nil, s.permit(w, TierRead)
-	case w == nil && !s.rights.seesAll():
-		// It may have been another client's, in an app that this one was never granted.
-		return entry, nil, fault.New(ElementGone, "%s went with its window, %s. %s", ref, entry.Window, s.offer())
 	case w == nil:
-		return entry, nil, fault.New(ElementGone, "%s went with its window, %s. %s", nameElement(ref, entry.Role, entry.Name), entry.Window, s.offer())
+		// It may have been another client's, in an app that this one was never granted.
+		name := ref
+		if s.rights.seesAll() {
+			name = nameElement(ref, entry.Role, entry.Name)
+		}
+		return entry, nil, fault.New(ElementGone, "%s went with its window, %s. %s", name, entry.Window, s.offer())
 	case fold(target) == "":
 		return entry, w, nil
 	}

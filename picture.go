@@ -127,7 +127,7 @@ func (d *Desktop) captureFamily(ctx context.Context, s *scene, w *Window, area i
 		return shot, area, err
 	}
 	scale := s.displayOf(w.native.Bounds).Scale
-	whole := &platform.Shot{Frame: picture.NewFrame(motion.Pixels(area, scale)), Scale: scale, Release: func() {}}
+	whole := platform.NewShot(motion.Pixels(area, scale), scale)
 	for _, part := range family {
 		// A dialog looks like one only with its title bar.
 		visible := part.native.Bounds.Intersect(area)

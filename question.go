@@ -46,7 +46,7 @@ func (r rights) wish(app platform.App, command *Command, asked Tier) Wish {
 		asked = TierRead
 	}
 	usual := policy.Usual(app)
-	return Wish{App: cmp.Or(app.ID, app.Name), Command: command, Tier: min(usual, cmp.Or(asked, usual)), Asked: asked, app: app}
+	return Wish{App: app.Identifier(), Command: command, Tier: min(usual, cmp.Or(asked, usual)), Asked: asked, app: app}
 }
 
 func (w Wish) wants() Tier { return max(w.Tier, w.Asked) }
@@ -94,7 +94,7 @@ func (q Question) record(answer Answer, ledger *policy.Ledger) {
 			g.Tier = policy.None // a command's window may turn out to be a terminal's or a browser's
 		}
 		ledger.Grants = append(slices.DeleteFunc(ledger.Grants, func(old policy.Grant) bool {
-			return old.Client == q.Client && w.isFor(Wish{App: cmp.Or(old.App.ID, old.App.Name), Command: old.Command})
+			return old.Client == q.Client && w.isFor(Wish{App: old.App.Identifier(), Command: old.Command})
 		}), g)
 	}
 }

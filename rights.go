@@ -111,7 +111,7 @@ func (st standing) tier() Tier {
 
 // check returns the refusal of something that needs a tier, with the call that would get it.
 func (st standing) check(need Tier) error {
-	name := cmp.Or(st.app.ID, st.app.Name)
+	name := st.app.Identifier()
 	asked := name
 	if need > policy.Usual(st.app) {
 		asked += ":" + TierFull.String()

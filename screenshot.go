@@ -186,7 +186,7 @@ func (d *Desktop) overview(ctx context.Context, s *scene) (*platform.Shot, image
 	for _, display := range s.displays {
 		area = area.Union(display.area)
 	}
-	whole := &platform.Shot{Frame: picture.NewFrame(area), Scale: 1, Release: func() {}}
+	whole := platform.NewShot(area, 1)
 	whole.Fill(area, color.RGBA{R: 96, G: 96, B: 96, A: 255})
 	for _, display := range s.displays {
 		shot, err := d.captureScreen(ctx, s, display.area)

@@ -141,7 +141,7 @@ func (j *typing) enterInCell(ctx context.Context) (err error) {
 	}
 	chords, _ := keys.Parse(finish)
 	for _, chord := range chords {
-		if err := j.press(ctx, chord, 0, 0); err != nil {
+		if err := j.press(ctx, inWindow, chord, 0, 0); err != nil {
 			return err
 		}
 	}
@@ -170,8 +170,7 @@ func (t *typist) typeAll(ctx context.Context, text []rune, patient bool) (sent i
 		if i := slices.IndexFunc(run, unicode.IsControl); i >= 0 {
 			run = run[:i+1]
 		}
-		t.stay = inWindow
-		err = t.send(ctx, func(caughtUp platform.CaughtUp) error {
+		err = t.send(ctx, inWindow, func(caughtUp platform.CaughtUp) error {
 			n, err := t.client.desktop.platform.Keyboard.Type(ctx, run, caughtUp)
 			sent += n
 			return err

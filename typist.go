@@ -33,7 +33,6 @@ type typist struct {
 	scene  *scene
 	aim    *Window // nil if no window has the focus
 	direct bool
-	stay   bounds
 
 	caughtUp platform.CaughtUp
 	drawn    chan struct{}
@@ -91,14 +90,14 @@ func (t *typist) awaitRead(ctx context.Context) error {
 }
 
 // send is the one way for keys to go out. The focus cannot move between its check and their landing.
-func (t *typist) send(ctx context.Context, keys func(platform.CaughtUp) error) error {
+func (t *typist) send(ctx context.Context, stay bounds, keys func(platform.CaughtUp) error) error {
 	var meant *Window
 	if !t.direct {
 		meant = t.aim
 	}
 	admit := func() (thaw func(), err error) {
 		return t.client.admit(ctx, func(now *scene) error {
-			strayed, refusal := t.checkFocus(now), t.client.desktop.permitKeys(ctx, now, meant)
+			strayed, refusal := t.checkFocus(now, stay), t.client.desktop.permitKeys(ctx, now, meant)
 			if strayed != nil && refusal != nil {
 				return fault.New(CodeOf(refusal), "%s %s", fault.From(strayed).Message, fault.From(refusal).Message)
 			}
@@ -121,13 +120,13 @@ func (t *typist) send(ctx context.Context, keys func(platform.CaughtUp) error) e
 }
 
 // checkFocus fails if the next keys would go further from the aim than they may.
-func (t *typist) checkFocus(s *scene) error {
-	if t.aim == nil || t.stay == anywhere {
+func (t *typist) checkFocus(s *scene, stay bounds) error {
+	if t.aim == nil || stay == anywhere {
 		return nil
 	}
 	aim, active := s.byID(t.aim.ID), s.active()
 	switch {
-	case aim != nil && s.hasFocus(aim) && s.blocker(aim) == nil, t.stay == inApp && active != nil && active.App == t.aim.App:
+	case aim != nil && s.hasFocus(aim) && s.blocker(aim) == nil, stay == inApp && active != nil && active.App == t.aim.App:
 		return nil
 	case aim == nil:
 		return fault.New(NotFound, "%s closed.", t.aim.name())

@@ -98,10 +98,4 @@ func (p Places) With(area image.Rectangle) Places {
 }
 
 // Bounds returns the smallest area that holds all the places.
-func (p Places) Bounds() image.Rectangle {
-	var bounds image.Rectangle
-	for _, place := range p {
-		bounds = bounds.Union(place)
-	}
-	return bounds
-}
+func (p Places) Bounds() image.Rectangle { return picture.Region(p).Bounds() }

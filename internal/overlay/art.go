@@ -6,6 +6,8 @@ import (
 	"image/color"
 	"math"
 	"strings"
+
+	"github.com/dextra-mcp/dextra/internal/picture"
 )
 
 // artist draws for one desktop. Without blending, what would fade gets thinner instead, and shadows become rims.
@@ -141,10 +143,7 @@ func (a artist) glow(ink color.RGBA, style Style, display image.Rectangle) []dra
 	width = min(width, display.Dx()/4, display.Dy()/4)
 	inner := display.Inset(width)
 	var edges []drawing
-	for _, edge := range []image.Rectangle{
-		image.Rect(display.Min.X, display.Min.Y, display.Max.X, inner.Min.Y), image.Rect(display.Min.X, inner.Max.Y, display.Max.X, display.Max.Y),
-		image.Rect(display.Min.X, inner.Min.Y, inner.Min.X, inner.Max.Y), image.Rect(inner.Max.X, inner.Min.Y, display.Max.X, inner.Max.Y),
-	} {
+	for _, edge := range (picture.Region{display}).Without(inner) {
 		c, middle := newCanvas(edge.Size()), roundRect(inner.Sub(edge.Min), 0)
 		c.paint(c.Rect, ink, func(p vec) float64 {
 			if !a.blends {

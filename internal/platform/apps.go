@@ -1,6 +1,9 @@
 package platform
 
-import "context"
+import (
+	"cmp"
+	"context"
+)
 
 // Apps finds, starts and ends programs.
 type Apps interface {
@@ -32,6 +35,9 @@ type App struct {
 	Aliases []string // other names that a person may use: untranslated and generic name, program, window class
 	Kind    AppKind
 }
+
+// Identifier returns the app's ID or, for a program that has none, its name.
+func (a App) Identifier() string { return cmp.Or(a.ID, a.Name) }
 
 // AppKind is what an app says that it is, as far as that bears on what it can be made to do.
 type AppKind string

@@ -48,6 +48,11 @@ type Shot struct {
 	Release func()
 }
 
+// NewShot returns a blank shot to draw into. pixels is already multiplied by scale.
+func NewShot(pixels image.Rectangle, scale float64) *Shot {
+	return &Shot{Frame: picture.NewFrame(pixels), Scale: scale, Release: func() {}}
+}
+
 // Watch collects the places that are drawn. It costs nothing while nobody takes from it.
 type Watch interface {
 	// Take returns the areas drawn since the last Take. Their pixels need not have changed.

@@ -29,12 +29,8 @@ func (a *Apps) Lineages(pid int) [][]int {
 
 func lineage(pid int) []int {
 	var pids []int
-	for pid > 0 && len(pids) < maxAncestors {
-		stat, ok := readStat(pid)
-		if !ok {
-			break
-		}
-		pids, pid = append(pids, pid), stat.parent
+	for ancestor := range ancestry(pid) {
+		pids = append(pids, ancestor)
 	}
 	return pids
 }

@@ -4,6 +4,7 @@ package freedesktop
 
 import (
 	"fmt"
+	"iter"
 	"os"
 	"strconv"
 	"strings"
@@ -29,14 +30,26 @@ func parseStat(text string) (stat procStat, ok bool) {
 	return stat, err == nil
 }
 
+// ancestry yields a process and then its ancestors, nearest first.
+func ancestry(pid int) iter.Seq2[int, procStat] {
+	return func(yield func(int, procStat) bool) {
+		next := pid
+		for range maxAncestors {
+			stat, ok := readStat(next)
+			if !ok || !yield(next, stat) {
+				return
+			}
+			next = stat.parent
+		}
+	}
+}
+
 // descendsFromSession reports whether a process or one of its ancestors is in a session.
 func descendsFromSession(pid, session int) bool {
-	for range maxAncestors {
-		stat, ok := readStat(pid)
-		if !ok || stat.session == session {
-			return ok
+	for _, stat := range ancestry(pid) {
+		if stat.session == session {
+			return true
 		}
-		pid = stat.parent
 	}
 	return false
 }

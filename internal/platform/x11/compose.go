@@ -52,7 +52,7 @@ func (s *screen) Compose(_ context.Context, area image.Rectangle) (*platform.Sho
 	if err != nil {
 		return nil, err
 	}
-	shot := &platform.Shot{Frame: picture.NewFrame(area), Scale: 1, Release: func() {}}
+	shot := platform.NewShot(area, 1)
 	return shot, s.paint(shot.Frame, stack, true)
 }
 

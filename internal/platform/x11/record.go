@@ -70,16 +70,10 @@ var errNotRecording = errors.New("the X server refused to report key presses")
 func enableRecording(link *xauth.Link, opcode byte, id record.Context) (io.Reader, error) {
 	_ = link.SetDeadline(time.Now().Add(serverLimit))
 	defer link.SetDeadline(time.Time{}) //nolint:errcheck // the next read reports a dead connection
-	if _, err := link.Write(link.Hello); err != nil {
-		return nil, err
-	}
-	stream, setup := bufio.NewReader(link), make([]byte, 8)
-	if _, err := io.ReadFull(stream, setup); err != nil || setup[0] != 1 {
+	if _, err := link.Handshake(); err != nil {
 		return nil, errors.Join(errNotRecording, err)
 	}
-	if _, err := stream.Discard(4 * int(xgb.Get16(setup[6:]))); err != nil {
-		return nil, err
-	}
+	stream := bufio.NewReader(link)
 	request := []byte{opcode, recordEnableContext, 2, 0, 0, 0, 0, 0}
 	xgb.Put32(request[4:], uint32(id))
 	if _, err := link.Write(request); err != nil {

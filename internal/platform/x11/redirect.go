@@ -84,7 +84,7 @@ func (s *screen) readOnScreen(area image.Rectangle) (*platform.Shot, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole := &platform.Shot{Frame: picture.NewFrame(area), Scale: 1, Release: func() {}}
+	whole := platform.NewShot(area, 1)
 	if visible := area.Intersect(rect(int16(0), 0, root.Width, root.Height)); !visible.Empty() {
 		part, err := s.read(xproto.Drawable(s.root), visible.Min, visible)
 		if err != nil {
