@@ -63,6 +63,18 @@ func TestAnAppThatIsNotGrantedIsInNoPicture(t *testing.T) {
 	}
 }
 
+func TestTextIsNotRecognisedInAnAppThatIsNotGranted(t *testing.T) {
+	t.Parallel()
+	s := newSeat(t)
+	s.start("xterm", "-T", "letter", "-e", "sh", "-c", "echo apple banana cherry; read answer")
+	eventually(s.desk, "the terminal", func() bool { return strings.Contains(s.run("list"), `"letter"`) }, true)
+	granted, a := s.agent("--allow", "xterm"), s.agent()
+	granted.call("wait", args{"text": "cherry", "target": "letter"})
+	s.contains(granted.text("observe", args{"target": "letter"}), `"apple banana cherry" ocr`)
+	s.lacks(a.fails("not_granted", "observe", args{"target": "letter"})+a.fails("not_granted", "read", args{"target": "letter"})+
+		a.text("find", args{"name": "banana", "target": "all"}), "cherry")
+}
+
 func TestTheUserAnswersTheDialog(t *testing.T) {
 	t.Parallel()
 	s := newSeat(t)

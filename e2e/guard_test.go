@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -179,6 +180,19 @@ func TestTheStopKeyEndsTypingAndLetsGoOfEverything(t *testing.T) {
 	holder.call("key", args{"keys": "Escape"})
 	holder.call("click", args{"element": "flip", "target": "fixture", "after": "none"})
 	f.becomes("log", []string{"flip"})
+}
+
+func TestTheStopKeyNeedsNothingOfAHungClient(t *testing.T) {
+	t.Parallel()
+	s := newSeat(t)
+	f, a := s.fixture(), s.agent("--allow", "fixture")
+	a.call("key", args{"keys": "shift", "op": "down", "after": "none"})
+	s.must(a.Process.Process.Signal(syscall.SIGSTOP))
+	defer func() { _ = a.Process.Process.Signal(syscall.SIGCONT) }()
+	s.user.is("held()", 1)
+	s.pressStopKey()
+	s.user.becomes("held()", 0)
+	f.sees(charcoal, true)
 }
 
 func TestAnotherWindowOfTheSameTerminalIsAFairTarget(t *testing.T) {

@@ -4,6 +4,7 @@ package x11
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -96,9 +97,10 @@ func readRecording(stream io.Reader) (category byte, data []byte, err error) {
 		case isError:
 			return 0, nil, errNotRecording
 		case isReply:
-			data = make([]byte, 4*int(xgb.Get32(header[4:])))
-			_, err = io.ReadFull(stream, data)
-			return header[1], data, err
+			// The buffer grows with what arrives, not with what the header claims.
+			var body bytes.Buffer
+			_, err = io.CopyN(&body, stream, 4*int64(xgb.Get32(header[4:])))
+			return header[1], body.Bytes(), err
 		}
 	}
 }
